@@ -1,0 +1,105 @@
+package enum
+
+import (
+	"cmp"
+	"math/rand/v2"
+
+	"example.com/abicheck/model"
+)
+
+// A Case is a type with one of its values. Cases share memory, so treat one as read-only.
+type Case struct {
+	Type  *model.Type
+	Value model.Value
+}
+
+// String prints the case in Solcore's notation.
+func (c Case) String() string { return c.Type.String() + " = " + model.FormatValue(c.Type, &c.Value) }
+
+// Compare orders cases from the smallest: by the type's nodes, the value's,
+// and then as text. It is a total order, so "the smallest" names one case.
+func Compare(a, b Case) int {
+	if order := cmp.Or(a.Type.Nodes()-b.Type.Nodes(), a.Value.Nodes()-b.Value.Nodes()); order != 0 {
+		return order
+	}
+	x, y := a.String(), b.String()
+	return cmp.Or(len(x)-len(y), cmp.Compare(x, y))
+}
+
+// Random draws a case whose type has exactly that depth. Each kind is equally
+// likely: a uniform draw over types would be enums all the way down.
+func (u *Universe) Random(rng *rand.Rand, depth int) Case {
+	t := u.randomType(rng, depth)
+	return Case{t, u.RandomValue(rng, t)}
+}
+
+func (u *Universe) randomType(rng *rand.Rand, depth int) *model.Type {
+	if depth == 0 {
+		return pick(rng, u.atoms).node.Type()
+	}
+	var byKind [][]*model.Type
+	for _, form := range u.forms {
+		switch last := len(byKind) - 1; {
+		case len(form.Parts) == 0 && depth > 1:
+		case last >= 0 && byKind[last][0].Kind == form.Kind:
+			byKind[last] = append(byKind[last], form)
+		default:
+			byKind = append(byKind, []*model.Type{form})
+		}
+	}
+	form := pick(rng, pick(rng, byKind))
+	parts := make([]*model.Type, len(form.Parts))
+	deepest := rng.IntN(max(len(parts), 1))
+	for i := range parts {
+		if i == deepest {
+			parts[i] = u.randomType(rng, depth-1)
+		} else {
+			parts[i] = u.randomType(rng, rng.IntN(depth))
+		}
+	}
+	return withParts(form, parts)
+}
+
+// RandomValue draws a value of any type, from the universe's lengths and atom values.
+func (u *Universe) RandomValue(rng *rand.Rand, t *model.Type) model.Value {
+	if t.Kind.IsAtom() {
+		return pick(rng, u.Values(t))
+	}
+	low, high := u.lengths(t)
+	v := model.Value{Choice: rng.IntN(branches(t)), Items: make([]model.Value, low+rng.IntN(high-low+1))}
+	for i := range v.Items {
+		v.Items[i] = u.RandomValue(rng, t.Item(&v, i))
+	}
+	return v
+}
+
+// Redraw returns v with every static part drawn again, which moves no word of its wire.
+func (u *Universe) Redraw(rng *rand.Rand, node *model.Node, v *model.Value) model.Value {
+	t := node.Type()
+	if !node.Frame().Dynamic {
+		return u.RandomValue(rng, t)
+	}
+	out := *v
+	out.Items = make([]model.Value, len(v.Items))
+	for i := range v.Items {
+		out.Items[i] = u.Redraw(rng, node.Part(partOf(t, v.Choice, i)), &v.Items[i])
+	}
+	return out
+}
+
+// Least returns the first value of any type: empty arrays, first branches, first atom values.
+func (u *Universe) Least(t *model.Type) model.Value {
+	if t.Kind.IsAtom() {
+		return u.Values(t)[0]
+	}
+	n, _ := u.lengths(t)
+	v := model.Value{Items: make([]model.Value, n)}
+	for i := range v.Items {
+		v.Items[i] = u.Least(t.Item(&v, i))
+	}
+	return v
+}
+
+func pick[T entry | *model.Type | []*model.Type | model.Value](rng *rand.Rand, from []T) T {
+	return from[rng.IntN(len(from))]
+}

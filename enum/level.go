@@ -1,0 +1,267 @@
+package enum
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat/combin"
+
+	"example.com/abicheck/model"
+)
+
+// A levelBuilder makes one level's classes from the top level so far.
+type levelBuilder struct {
+	ctx     context.Context
+	l       *Layouts
+	depth   int
+	reduce  bool
+	classes []*Class
+	index   map[classKey]*Class
+	shapes  []shape
+	encoder model.Encoder
+	value   model.Value
+	items   []int32 // backs many productions' Items
+}
+
+type classKey struct {
+	layout model.Layout
+	tail   int
+}
+
+// A shape is the classes of the level below that share a layout.
+type shape struct {
+	probe   *model.Node
+	classes []int32
+	least   int32
+}
+
+func (b *levelBuilder) startFixpoint() {
+	b.depth = AnyDepth
+	for _, old := range b.l.Classes {
+		b.class(classKey{old.Layout, old.Tail})
+	}
+}
+
+func (b *levelBuilder) class(key classKey) *Class {
+	c := b.index[key]
+	if c == nil {
+		c = &Class{Layout: key.layout, Tail: key.tail, Depth: b.depth}
+		b.index[key], b.classes = c, append(b.classes, c)
+	}
+	return c
+}
+
+func (b *levelBuilder) build() error {
+	for _, atom := range b.l.u.atoms {
+		for _, v := range atom.values {
+			b.add(Production{mold: &mold{Node: atom.node, top: v}, cost: typeNode + 1})
+		}
+	}
+	b.findShapes()
+	if err := b.checkSize(); err != nil {
+		return err
+	}
+	for i := 0; len(b.shapes) > 0 && i < len(b.l.u.forms); i++ {
+		if form := b.l.u.forms[i]; form.Kind.IsChoice() {
+			b.addChoices(form)
+		} else {
+			b.addProducts(form)
+		}
+	}
+	for _, c := range b.classes {
+		switch {
+		case b.ctx.Err() != nil:
+			return context.Cause(b.ctx)
+		case c.Words() > maxPosition:
+			return fmt.Errorf("%w: a wire in scope is longer than %d words", model.ErrLimit, maxPosition)
+		case len(c.Productions) == 0:
+			return fmt.Errorf("the rules laid out %s once and then never again, so they keep state", c)
+		}
+		slices.SortStableFunc(c.Productions, func(p, q Production) int { return cmp.Compare(p.cost, q.cost) })
+	}
+	return nil
+}
+
+func (b *levelBuilder) findShapes() {
+	for id := b.l.Top; id < len(b.l.Classes); id++ {
+		c := b.l.Classes[id]
+		i := slices.IndexFunc(b.shapes, func(s shape) bool { return s.probe.Frame().Layout == c.Layout })
+		if i < 0 {
+			i, b.shapes = len(b.shapes), append(b.shapes, shape{probe: b.l.u.codec.Probe(c.Layout), least: int32(id)})
+		}
+		s := &b.shapes[i]
+		if s.classes = append(s.classes, int32(id)); c.cost() < b.l.Classes[s.least].cost() {
+			s.least = int32(id)
+		}
+	}
+}
+
+// checkSize refuses a level before building it. It also keeps combin's unchecked ints in range.
+func (b *levelBuilder) checkSize() error {
+	var productions, combinations float64
+	shapes, classes := float64(len(b.shapes)), float64(len(b.l.Classes)-b.l.Top)
+	for _, form := range b.l.u.forms {
+		parts := float64(len(form.Parts))
+		combinations += math.Pow(shapes, parts)
+		switch low, high := b.l.u.lengths(form); {
+		case form.Kind.IsChoice():
+			productions += parts * shapes * classes
+		case form.Kind.IsList():
+			for _, s := range b.shapes {
+				for n := low; n <= high; n++ {
+					productions += math.Pow(float64(len(s.classes)), float64(n))
+				}
+			}
+		default:
+			productions += math.Pow(classes, parts)
+		}
+	}
+	if productions > maxProductions || combinations > maxCombinations {
+		return fmt.Errorf("%w: a level of this scope has about %.1e productions and %.1e combinations of layouts, "+
+			"and memory and time allow %.0e and %.0e; every shard needs them all, so lower the depth or another bound",
+			model.ErrLimit, productions, combinations, float64(maxProductions), float64(maxCombinations))
+	}
+	return nil
+}
+
+// tuples calls visit with each tuple of indexes below dims, until the context ends.
+func (b *levelBuilder) tuples(dims []int, visit func(indexes []int)) {
+	indexes := make([]int, len(dims))
+	if len(dims) == 0 { // combin has no product of nothing
+		visit(indexes)
+		return
+	}
+	for g, n := combin.NewCartesianGenerator(dims), 0; g.Next() && (n%1024 != 0 || b.ctx.Err() == nil); n++ {
+		visit(g.Product(indexes))
+	}
+}
+
+func (b *levelBuilder) partShapes(form *model.Type, visit func(shapes []int)) {
+	b.tuples(slices.Repeat([]int{len(b.shapes)}, len(form.Parts)), visit)
+}
+
+func (b *levelBuilder) addProducts(form *model.Type) {
+	b.partShapes(form, func(shapes []int) {
+		m := b.mold(form, shapes, 0)
+		low, high := b.l.u.lengths(form)
+		for n := low; n <= high && (form.Kind != model.Array || b.l.u.codec.Holds(n)); n++ {
+			b.addAll(m, shapes, n)
+		}
+	})
+}
+
+// addChoices runs the layout rule on every combination of parts. A choice's
+// Encode and Decode see only the frame that comes out, the branch and that
+// branch's layout, so of the combinations that agree on those it keeps the smallest.
+func (b *levelBuilder) addChoices(form *model.Type) {
+	if form.Kind == model.Enum && !b.l.u.codec.Holds(len(form.Parts)-1) {
+		return // its tags cannot all differ
+	}
+	type view struct {
+		frame         model.Frame
+		branch, shape int
+	}
+	type kept struct {
+		shapes []int
+		branch int
+		cost   cost
+	}
+	var keep []kept
+	seen, layouts := map[view]int{}, make([]model.Layout, len(form.Parts))
+	b.partShapes(form, func(shapes []int) {
+		var total cost
+		for i, s := range shapes {
+			layouts[i] = b.shapes[s].probe.Frame().Layout
+			total += b.l.Classes[b.shapes[s].least].cost()
+		}
+		frame := b.l.u.codec.Frame(form, layouts)
+		for branch, s := range shapes {
+			i, ok := seen[view{frame, branch, s}]
+			switch {
+			case !ok || !b.reduce:
+				seen[view{frame, branch, s}] = len(keep)
+				keep = append(keep, kept{slices.Clone(shapes), branch, total})
+			case total < keep[i].cost:
+				keep[i] = kept{slices.Clone(shapes), branch, total}
+			}
+		}
+	})
+	for _, k := range keep {
+		b.addAll(b.mold(form, k.shapes, k.branch), k.shapes, 1)
+	}
+}
+
+func (b *levelBuilder) mold(form *model.Type, shapes []int, branch int) *mold {
+	m := &mold{Node: &model.Node{}, top: model.Value{Choice: branch}}
+	probes := make([]*model.Node, len(shapes))
+	for i, s := range shapes {
+		probes[i], m.parts = b.shapes[s].probe, append(m.parts, b.shapes[s].least)
+	}
+	b.l.u.codec.Assemble(m.Node, form, probes)
+	return m
+}
+
+// addAll adds m with every choice of tails for n items.
+func (b *levelBuilder) addAll(m *mold, shapes []int, n int) {
+	choices, dims := make([][]int32, n), make([]int, n)
+	for i := range n {
+		choices[i] = b.shapes[shapes[partOf(m.Node.Type(), m.top.Choice, i)]].classes
+		dims[i] = len(choices[i])
+	}
+	b.tuples(dims, func(indexes []int) {
+		if len(b.items) < n {
+			b.items = make([]int32, 4096)
+		}
+		p := Production{mold: m, Items: b.items[:n:n]}
+		for i, j := range indexes {
+			p.Items[i] = choices[i][j]
+		}
+		p.cost = b.l.costOf(&p)
+		if b.add(p) {
+			b.items = b.items[n:]
+		}
+	})
+}
+
+func (l *Layouts) costOf(p *Production) cost {
+	total := typeNode + 1
+	if p.MixesTails() {
+		// One element type must have them all, which takes a larger type if any does.
+		total += 3 * typeNode
+	}
+	for part, least := range p.parts {
+		nodes := l.Classes[least].cost() / typeNode
+		for i, item := range p.Items {
+			if c := l.Classes[item].cost(); partOf(p.Node.Type(), p.top.Choice, i) == part {
+				nodes, total = max(nodes, c/typeNode), total+c%typeNode
+			}
+		}
+		total += nodes * typeNode
+	}
+	return total
+}
+
+// add files p under the tail length that the rules give it at the start of a wire.
+func (b *levelBuilder) add(p Production) bool {
+	b.l.Fill(&b.value, &p)
+	layout := p.Node.Frame().Layout
+	// If the rule fails here, so will the step, which reports it.
+	wire, _ := place(&b.encoder, p.Node, &b.value, 0, layout.Head)
+	tail := max(len(wire)/model.WordBytes-layout.Head, 0)
+	if b.depth == AnyDepth && layout.Head+tail > b.l.u.bounds.MaxWords {
+		return false
+	}
+	c := b.class(classKey{layout, tail})
+	c.Productions = append(c.Productions, p)
+	return true
+}
+
+// place reports false where a rule refuses or panics.
+func place(e *model.Encoder, n *model.Node, v *model.Value, at, cursor int) (wire []byte, ok bool) {
+	defer func() { ok = recover() == nil && ok }()
+	wire, err := e.Place(n, v, at, cursor)
+	return wire, err == nil
+}

@@ -1,0 +1,255 @@
+package model
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
+)
+
+// A Codec is a set of rules at a word width. It is safe for concurrent use.
+type Codec struct {
+	rules Rules
+	bits  int
+	max   Word
+}
+
+// New returns the codec of the rules with words of 1 to 256 bits.
+func New(rules Rules, wordBits int) (*Codec, error) {
+	if wordBits < 1 || wordBits > 256 {
+		return nil, fmt.Errorf("a word has 1 to 256 bits, not %d", wordBits)
+	}
+	return rules.codec(wordBits), nil
+}
+
+// Codec returns the codec of the rules at the EVM's 256 bits.
+func (r *Rules) Codec() *Codec { return r.codec(256) }
+
+// Codec returns the dialect's own codec at the EVM's 256 bits.
+func (d Dialect) Codec() *Codec {
+	rules := d.Rules()
+	return rules.Codec()
+}
+
+func (r *Rules) codec(bits int) *Codec {
+	c := &Codec{rules: *r, bits: bits}
+	c.max.Rsh(c.max.SetAllOne(), uint(256-bits))
+	return c
+}
+
+// Dialect returns the dialect whose grammar the codec compiles.
+func (c *Codec) Dialect() Dialect { return c.rules.Dialect }
+
+// WordBits returns the word width W.
+func (c *Codec) WordBits() int { return c.bits }
+
+// MaxWord returns 2^W-1.
+func (c *Codec) MaxWord() Word { return c.max }
+
+// Holds reports whether a length or offset n can be stored without wrapping.
+func (c *Codec) Holds(n int) bool { return c.bits >= 63 || n < 1<<c.bits }
+
+// A Node is a type that is ready to run: it has its rule, frame and tags.
+// Nodes are safe for concurrent use, and must not be copied.
+type Node struct {
+	encode func(*Writer, int, int) int
+	decode func(*Reader, int)
+	frame  Frame
+	parts  []*Node
+	// Item i of a value is of part i&itemMask + Choice.
+	itemMask int
+	arity    int // -1 for an array
+	branches int
+	bits     int
+	narrow   bool // some words are no value of this atom
+	bare     bool // an argument list: its offset is not on the wire
+	tagClash bool // two constructors have one tag
+	anyClash bool // here or in a part
+	weight   int
+	typ      *Type
+	codec    *Codec
+	layouts  []Layout
+	tags     []Word
+	// Keccak costs more than a round trip, so a payload remembers its tags.
+	tagged atomic.Pointer[[]namedTag]
+}
+
+type namedTag struct {
+	name string
+	tag  Word
+}
+
+// Type returns the type that n was made from, or nil for a probe.
+func (n *Node) Type() *Type { return n.typ }
+
+// Frame returns what n's layout rule made of it.
+func (n *Node) Frame() Frame { return n.frame }
+
+// Codec returns the codec that made n.
+func (n *Node) Codec() *Codec { return n.codec }
+
+// Tag returns the tag of an enum's constructor i.
+func (n *Node) Tag(i int) Word { return n.tags[i] }
+
+// Part returns the node of the type's part i.
+func (n *Node) Part(i int) *Node { return n.parts[i] }
+
+func (n *Node) item(v *Value, i int) *Node { return n.parts[i&n.itemMask+v.Choice] }
+
+// Compile checks that t is in the dialect and within the limits, and makes its node.
+func (c *Codec) Compile(t *Type) (*Node, error) { return c.compile(t, 0, false) }
+
+// CompileArgs makes the node of an argument list: the block of the tuple t,
+// without the offset to it. Every dialect has argument lists.
+func (c *Codec) CompileArgs(t *Type) (*Node, error) {
+	if t.Kind != Tuple {
+		return nil, errors.New("an argument list is a tuple")
+	}
+	return c.compile(t, 0, true)
+}
+
+func (c *Codec) compile(t *Type, depth int, args bool) (*Node, error) {
+	if depth > MaxNesting {
+		return nil, fmt.Errorf("%w: %s", ErrLimit, tooDeep)
+	}
+	if !wellFormed(t) {
+		return nil, errors.New("a type has the wrong parts, names or size for its kind")
+	}
+	if err := c.Dialect().admits(t); err != nil && !args {
+		return nil, err
+	}
+	if c.bits < 256 && t.Kind.IsAtom() && t.Kind != Unit && t.Kind != Bool && !t.isWord() {
+		return nil, fmt.Errorf("%s needs 256-bit words", atomName(t))
+	}
+	parts, weight := make([]*Node, len(t.Parts)), 0
+	for i, p := range t.Parts {
+		var err error
+		if parts[i], err = c.compile(p, depth+1, false); err != nil {
+			return nil, err
+		}
+		if weight += parts[i].weight; t.Size > MaxParts || t.weigh(weight) > MaxParts {
+			return nil, fmt.Errorf("%w: %s", ErrLimit, tooBig)
+		}
+	}
+	n := &Node{}
+	c.Assemble(n, t, parts)
+	n.bare = args && n.frame.Dynamic
+	return n, nil
+}
+
+func wellFormed(t *Type) bool {
+	switch n := len(t.Parts); t.Kind {
+	case Pair, Sum:
+		return n == 2
+	case Tup, Array, FixedArray:
+		return n == 1 && t.Size >= 0
+	case Enum:
+		return n == len(t.Names)
+	case Tuple:
+		return t.Names == nil || n == len(t.Names)
+	}
+	return t.Kind.IsAtom() && len(t.Parts) == 0
+}
+
+// Assemble makes n the node of t from its parts' nodes, reusing n's memory, for
+// callers that run millions of types. It checks nothing, and keeps t and parts.
+// Of t.Parts it uses only the length, so the parts may be probes. A panic in a
+// layout rule is put off until the node is run, when there is a case to report.
+func (c *Codec) Assemble(n *Node, t *Type, parts []*Node) {
+	rule := c.rules.ruleFor(t)
+	n.encode, n.decode, n.typ, n.codec, n.parts = rule.Encode, rule.Decode, t, c, parts
+	n.layouts, n.tags = n.layouts[:0], n.tags[:0]
+	n.bare, n.tagClash, n.anyClash = false, false, false
+	if n.tagged.Load() != nil {
+		n.tagged.Store(nil)
+	}
+	weight := 0
+	for _, p := range parts {
+		n.layouts = append(n.layouts, p.frame.Layout)
+		n.anyClash = n.anyClash || p.anyClash
+		weight += p.weight
+	}
+	n.weight = t.weigh(weight)
+	n.arity, n.branches, n.itemMask = t.arity(), 1, -1
+	n.bits = min(t.Bits(), c.bits)
+	n.narrow = 0 < n.bits && n.bits < 256
+	if t.Kind.IsList() || t.Kind.IsChoice() {
+		n.itemMask = 0
+	}
+	if t.Kind.IsChoice() {
+		n.branches = len(parts)
+	}
+	defer func() {
+		if failure := recover(); failure != nil {
+			n.frame = brokenFrame
+			n.encode = func(*Writer, int, int) int { panic(failure) }
+			n.decode = func(*Reader, int) { panic(failure) }
+		}
+	}()
+	n.frame = frameOf(rule, n.layouts, t.Size)
+	if t.Kind == Enum {
+		for i, p := range parts {
+			tag := p.tagAs(t.Names[i], i)
+			n.tagClash = n.tagClash || slices.Contains(n.tags, tag)
+			n.tags = append(n.tags, tag)
+		}
+		n.anyClash = n.anyClash || n.tagClash
+	}
+}
+
+// tagAs returns the tag of constructor i, which has that name and n as its payload.
+func (n *Node) tagAs(name string, i int) (tag Word) {
+	c := n.codec
+	if n.typ == nil {
+		// A probe has no signature. Rules cannot see tags, so any distinct ones do.
+		return *tag.And(tag.SubUint64(&c.max, uint64(i)), &c.max)
+	}
+	var known []namedTag
+	if p := n.tagged.Load(); p != nil {
+		known = *p
+	}
+	for i := range known {
+		if known[i].name == name {
+			return known[i].tag
+		}
+	}
+	tag = c.Tag(name, n.typ)
+	grown := append(slices.Clip(known), namedTag{name, tag})
+	n.tagged.Store(&grown)
+	return tag
+}
+
+// Probe returns an opaque child with the given layout. It touches no word, and
+// takes a value whose Choice is the length of its tail. A [Trace] shows where
+// the parent's rule placed it.
+func (c *Codec) Probe(l Layout) *Node {
+	return &Node{
+		encode:   func(w *Writer, _, cursor int) int { return cursor + w.value.Choice },
+		decode:   func(*Reader, int) {},
+		frame:    Frame{Layout: l},
+		branches: far,
+		codec:    c,
+	}
+}
+
+// Frame runs the layout rule for the top of t over parts with the given layouts.
+// It returns what Assemble would put in the node.
+func (c *Codec) Frame(t *Type, parts []Layout) (f Frame) {
+	defer func() {
+		if recover() != nil {
+			f = brokenFrame
+		}
+	}()
+	return frameOf(c.rules.ruleFor(t), parts, t.Size)
+}
+
+// brokenFrame stands for a layout rule's panic. No rule may return it.
+var brokenFrame = Frame{Inner: -1}
+
+func frameOf(rule *Rule, parts []Layout, size int) Frame {
+	f := rule.Layout(parts, size)
+	if f.Head < 0 || f.Inner < 0 {
+		panic("a layout rule gave a negative width")
+	}
+	return f
+}

@@ -1,0 +1,107 @@
+package model
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// A Dialect is a grammar of types with its layout rules. The zero Dialect is Solcore.
+type Dialect uint8
+
+// The dialects.
+const (
+	Solcore   Dialect = iota // Core Solidity's Haskell compiler
+	SolcoreRS                // its Rust compiler
+	Solidity
+)
+
+var dialectNames = []string{"solcore", "solcore-rs", "solidity"}
+
+func (d Dialect) String() string { return dialectNames[d] }
+
+// MarshalText returns the dialect's name.
+func (d Dialect) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+
+// UnmarshalText reads a dialect's name.
+func (d *Dialect) UnmarshalText(name []byte) error {
+	i := slices.Index(dialectNames, string(name))
+	if i < 0 {
+		return fmt.Errorf("unknown dialect %q: use solcore, solcore-rs or solidity", name)
+	}
+	*d = Dialect(i)
+	return nil
+}
+
+// Policy returns the policy of the dialect's own compiler.
+func (d Dialect) Policy() Policy {
+	return [...]Policy{SolcorePolicy, SolcoreRSPolicy, SolcPolicy}[d]
+}
+
+// Rules returns a fresh copy of the dialect's rules.
+func (d Dialect) Rules() Rules {
+	group := Rule{layGroup, encodeGroup, decodeGroup}
+	number := Rule{layWord, encodeNumber, decodeUnsigned}
+	blob := Rule{layOffset, encodeBytes, decodeBytes}
+	r := Rules{
+		Dialect:    d,
+		Unit:       Rule{layUnit, encodeUnit, decodeUnit},
+		Uint:       number,
+		Int:        Rule{layWord, encodeNumber, decodeSigned},
+		Bool:       Rule{layWord, encodeNumber, decodeBool},
+		Address:    number,
+		FixedBytes: number,
+		Bytes:      blob,
+		String:     blob,
+		Pair:       Rule{layPair, encodeMembers, decodeMembers},
+		Struct:     Rule{layStruct, encodeMembers, decodeStruct},
+		Sum:        Rule{layFlatChoice, encodeSum, decodeSum},
+		Enum:       Rule{layNestedChoice, encodeEnum, decodeEnum},
+		Tup:        group,
+		Tuple:      group,
+		Array:      Rule{layOffset, encodeArray, decodeArray},
+		FixedArray: Rule{layFixedArray, encodeGroup, decodeGroup},
+	}
+	switch d {
+	case SolcoreRS:
+		r.Enum.Layout = layFlatChoice
+		r.Pair.Layout = laySpreadPair
+		r.Array = Rule{layOffset, encodeBoxingArray, decodeBoxingArray}
+	case Solidity:
+		r.FixedBytes = Rule{layWord, encodeLeftAligned, decodeLeftAligned}
+	}
+	return r
+}
+
+// admits says why the top of t is not in the dialect's grammar, if it is not.
+func (d Dialect) admits(t *Type) error {
+	inSolcore, inSolidity := true, true
+	switch t.Kind {
+	case Unit, Pair, Sum, Tup:
+		inSolidity = false
+	case Enum:
+		if len(t.Parts) == 0 || len(t.Parts) > MaxConstructors {
+			return fmt.Errorf("an enum has 1 to %d constructors", MaxConstructors)
+		}
+		inSolidity = false
+	case Function, Tuple, FixedArray:
+		inSolcore = false
+	case Uint, Int:
+		if t.Size < 8 || t.Size > 256 || t.Size%8 != 0 {
+			return errors.New(atomName(t) + " is not a type: widths run from 8 to 256 in steps of 8")
+		}
+		inSolcore = t.isWord()
+	case FixedBytes:
+		if t.Size < 1 || t.Size > 32 {
+			return errors.New(atomName(t) + " is not a type: sizes run from 1 to 32")
+		}
+		inSolcore = t.Size == 4 || t.Size == 32
+	}
+	switch {
+	case d == Solidity && !inSolidity:
+		return fmt.Errorf("%s is in the solcore dialects, not in solidity", atomName(t))
+	case d != Solidity && !inSolcore:
+		return fmt.Errorf("%s is in the solidity dialect, not in %s", atomName(t), d)
+	}
+	return nil
+}

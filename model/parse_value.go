@@ -1,0 +1,244 @@
+package model
+
+import (
+	"encoding/hex"
+	"fmt"
+	"math/big"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// ParseValue reads a value of t. A number out of range is refused, never cut.
+// Its errors are [*SyntaxError].
+//
+// Where an enum repeats a name, A#2(x) is the second constructor named A.
+// In the Solcore dialects an address is a number, and may omit leading zeros.
+func (d Dialect) ParseValue(t *Type, text string) (Value, error) {
+	p := valueParser{scanner{text: text}, d}
+	v := p.parse(t)
+	return v, p.finish()
+}
+
+type valueParser struct {
+	scanner
+	dialect Dialect
+}
+
+func (p *valueParser) parse(t *Type) Value {
+	if p.err != nil {
+		return Value{}
+	}
+	switch t.Kind {
+	case Unit:
+		p.expect("(")
+		p.expect(")")
+		return Value{}
+	case Bool:
+		return p.boolean()
+	case Uint, Int:
+		return p.number(t)
+	case Address, FixedBytes, Function, Bytes:
+		return p.hex(t)
+	case String:
+		return Value{Bytes: p.quoted()}
+	case Tup:
+		return Value{Items: []Value{p.parse(t.Parts[0])}}
+	case Sum, Enum:
+		return p.choice(t)
+	case Array, FixedArray:
+		return p.items(t, "[", "]")
+	}
+	return p.items(t, "(", ")")
+}
+
+func (p *valueParser) items(t *Type, open, shut string) Value {
+	var v Value
+	start, want := p.skip(), t.arity()
+	p.expect(open)
+	p.list(shut, func() {
+		if len(v.Items) == want {
+			p.failAt(p.skip(), fmt.Sprintf("too many items: this %s has %d", t.Kind, want))
+			return
+		}
+		v.Items = append(v.Items, p.parse(t.Item(&v, len(v.Items))))
+	})
+	if len(v.Items) < want {
+		p.failAt(start, fmt.Sprintf("too few items: this %s has %d, not %d", t.Kind, want, len(v.Items)))
+	}
+	return v
+}
+
+func (p *valueParser) choice(t *Type) Value {
+	names := t.Names
+	if t.Kind == Sum {
+		names = []string{"inl", "inr"}
+	}
+	start := p.skip()
+	name, nth := p.word(), "1"
+	if p.accept("#") {
+		nth = p.word()
+	}
+	branch, seen := -1, 0
+	for i := 0; i < len(names) && branch < 0; i++ {
+		if names[i] != name {
+			continue
+		}
+		if seen++; strconv.Itoa(seen) == nth {
+			branch = i
+		}
+	}
+	if branch < 0 {
+		p.pos = start
+		p.expected(fmt.Sprintf("%.80s", strings.Join(slices.Compact(slices.Clone(names)), " or ")))
+		return Value{}
+	}
+	v := Value{Choice: branch, Items: make([]Value, 1)}
+	payload := t.Parts[branch]
+	if payload.Kind == Unit && !p.peek("(") {
+		return v
+	}
+	p.expect("(")
+	if payload.Kind != Unit || !p.peek(")") {
+		v.Items[0] = p.parse(payload)
+	}
+	p.expect(")")
+	return v
+}
+
+func (p *valueParser) boolean() (v Value) {
+	start := p.skip()
+	switch strings.ToLower(p.word()) {
+	case "true":
+		v.Word.SetOne()
+	case "false":
+	default:
+		p.pos = start
+		p.expected("true or false")
+	}
+	return v
+}
+
+var numeral = regexp.MustCompile(`^(?:([0-9]+)(?:[eE]([0-9]{1,2}))?|0[xX]([0-9a-fA-F]+))$`)
+
+func (p *valueParser) number(t *Type) (v Value) {
+	start := p.skip()
+	negative := p.accept("-")
+	m := numeral.FindStringSubmatch(p.word())
+	if m == nil {
+		p.pos = start
+		p.expected("a number")
+		return v
+	}
+	exponent, _ := strconv.Atoi(m[2]) // 0 when absent
+	digits, base := m[1]+strings.Repeat("0", exponent), 10
+	if m[3] != "" {
+		digits, base = m[3], 16
+	}
+	// Past 78 digits nothing fits, and conversion would take quadratic time.
+	digits = "0" + strings.TrimLeft(digits, "0")
+	fits := len(digits) < 80
+	if fits {
+		n, _ := new(big.Int).SetString(digits, base)
+		fits = !v.Word.SetFromBig(n)
+	}
+	if negative {
+		v.Word.Neg(&v.Word)
+	}
+	signOK := v.Word.IsZero() || negative == (t.Kind == Int && v.Word.Sign() < 0)
+	if !fits || !signOK || !inRange(t.Kind, t.Size, &v.Word) {
+		p.failAt(start, fmt.Sprintf("%.90s is out of range for %s", p.text[start:p.pos], atomName(t)))
+	}
+	return v
+}
+
+// inRange reports whether x is a value of a one-word atom of that many bits.
+func inRange(kind Kind, bits int, x *Word) bool {
+	if kind == Int && x.Sign() < 0 {
+		var flipped Word
+		return flipped.Not(x).BitLen() < bits
+	}
+	return x.BitLen() < bits || kind != Int && x.BitLen() == bits
+}
+
+func (p *valueParser) hex(t *Type) (v Value) {
+	start := p.skip()
+	digits, prefixed := strings.CutPrefix(strings.ToLower(p.word()), "0x")
+	if t.Kind == Address && p.dialect != Solidity && digits != "" {
+		digits = strings.Repeat("0", max(40-len(digits), 0)) + digits
+	}
+	data, err := hex.DecodeString(digits)
+	switch {
+	case err != nil || !prefixed:
+		p.pos = start
+		p.expected("0x and an even number of hex digits")
+	case t.Kind == Bytes:
+		v.Bytes = data
+	case len(data) != t.Bits()/8:
+		p.failAt(start, fmt.Sprintf("%s takes %d bytes, not %d", atomName(t), t.Bits()/8, len(data)))
+	default:
+		v.Word.SetBytes(data)
+	}
+	return v
+}
+
+func (p *valueParser) quoted() (out []byte) {
+	start := p.skip()
+	if !p.accept(`"`) {
+		p.expected("a string in double quotes")
+	}
+	for p.pos < len(p.text) {
+		c := p.text[p.pos]
+		p.pos++
+		switch c {
+		case '"':
+			return out
+		case '\\':
+			out = p.escape(out)
+		default:
+			out = append(out, c)
+		}
+	}
+	p.failAt(start, "the string has no closing quote")
+	return nil
+}
+
+func (p *valueParser) escape(out []byte) []byte {
+	start := p.pos - 1
+	if p.pos < len(p.text) {
+		if i := strings.IndexByte(escapes, p.text[p.pos]); i >= 0 {
+			p.pos++
+			return append(out, unescaped[i])
+		}
+	}
+	if b, ok := p.coded("x", 2); ok {
+		return append(out, byte(b))
+	}
+	r, ok := p.coded("u", 4)
+	if ok && utf16.IsSurrogate(r) {
+		low, _ := p.coded(`\u`, 4)
+		r = utf16.DecodeRune(r, low)
+		ok = r != utf8.RuneError
+	}
+	if !ok {
+		p.failAt(start, "bad escape in the string")
+	}
+	return utf8.AppendRune(out, r)
+}
+
+// coded reads a marker and then exactly n hex digits.
+func (p *valueParser) coded(marker string, n int) (rune, bool) {
+	rest, ok := strings.CutPrefix(p.text[p.pos:], marker)
+	if !ok || len(rest) < n {
+		return 0, false
+	}
+	code, err := strconv.ParseUint(rest[:n], 16, 16)
+	if err != nil {
+		return 0, false
+	}
+	p.pos += len(marker) + n
+	return rune(code), true
+}

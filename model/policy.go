@@ -1,0 +1,134 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A Leniency is one way in which a wire that is no encoding can still decode.
+type Leniency uint8
+
+// The leniencies.
+const (
+	SumTag     Leniency = iota // a sum tag above 1
+	EnumTag                    // a tag of no constructor
+	BoolWord                   // a bool above 1
+	DirtyValue                 // unused bits of a narrow atom set
+	Padding                    // nonzero padding
+	Trailing                   // bytes after the encoding
+	Truncated                  // a read past the end
+	OffsetGap                  // a gap, overlap, reordering or misalignment
+)
+
+var leniencyNames = []string{"sum-tag", "enum-tag", "bool", "dirty-value", "padding", "trailing", "truncated", "offset"}
+
+// Leniencies returns them all.
+func Leniencies() []Leniency {
+	return []Leniency{SumTag, EnumTag, BoolWord, DirtyValue, Padding, Trailing, Truncated, OffsetGap}
+}
+
+func (l Leniency) String() string { return leniencyNames[l] }
+
+// Meaning describes the leniency in a few words.
+func (l Leniency) Meaning() string {
+	return [...]string{"a sum tag above 1", "a tag of no constructor", "a bool above 1",
+		"set bits outside a narrow value", "padding that is not zero", "bytes after the encoding",
+		"a read past the end", "an offset that leaves a gap, overlaps or reorders"}[l]
+}
+
+// MarshalText returns the leniency's name.
+func (l Leniency) MarshalText() ([]byte, error) { return []byte(l.String()), nil }
+
+// UnmarshalText reads a leniency's name.
+func (l *Leniency) UnmarshalText(name []byte) error {
+	i := slices.Index(leniencyNames, string(name))
+	if i < 0 {
+		return fmt.Errorf("unknown leniency %q: use %s", name, strings.Join(leniencyNames, ", "))
+	}
+	*l = Leniency(i)
+	return nil
+}
+
+func (l Leniency) bit() Policy { return 1 << l }
+
+// A Policy is the set of leniencies that a decoder allows. The zero Policy is [Strict].
+type Policy uint16
+
+// Real decoders split three leniencies more finely.
+const (
+	dirtyAddress   Policy = 1 << (8 + iota) // DirtyValue, in an address
+	shortHead                               // Truncated, in the outermost head
+	missingPadding                          // a byte string whose last word is cut in its padding
+)
+
+// The named policies.
+const (
+	// Strict accepts exactly the encodings.
+	Strict Policy = 0
+	// SolcPolicy is solc's for memory parameters.
+	SolcPolicy = 1<<Padding | missingPadding | 1<<Trailing | 1<<OffsetGap
+	// SolcoreRSPolicy follows a description of that compiler; it was not measured.
+	SolcoreRSPolicy Policy = 1<<SumTag | 1<<DirtyValue | 1<<Padding | 1<<Trailing | 1<<OffsetGap
+	// SolcorePolicy is what Solcore's manual promises, and elsewhere what it was measured to do.
+	SolcorePolicy = SolcoreRSPolicy | 1<<EnumTag | 1<<Truncated | missingPadding
+	// Lenient never refuses.
+	Lenient = SolcorePolicy | 1<<BoolWord | dirtyAddress | shortHead
+)
+
+var (
+	policies    = []Policy{Lenient, SolcorePolicy, SolcoreRSPolicy, SolcPolicy, Strict}
+	policyNames = []string{"lenient", "solcore", "solcore-rs", "solc", "strict"}
+)
+
+// Policies returns the named policies, laxest first.
+func Policies() []Policy { return slices.Clone(policies) }
+
+// Allow returns p with every form of l allowed.
+func (p Policy) Allow(l Leniency) Policy {
+	switch l {
+	case DirtyValue:
+		p |= dirtyAddress
+	case Truncated:
+		p |= shortHead | missingPadding
+	}
+	return p | l.bit()
+}
+
+// Within reports whether q allows all that p does.
+func (p Policy) Within(q Policy) bool { return p&^q == 0 }
+
+// String returns the policy's name, or else lists what it allows.
+func (p Policy) String() string {
+	if i := slices.Index(policies, p); i >= 0 {
+		return policyNames[i]
+	}
+	var allowed []string
+	for _, l := range Leniencies() {
+		if p&l.bit() != 0 {
+			allowed = append(allowed, l.String())
+		}
+	}
+	return "strict+" + strings.Join(allowed, "+")
+}
+
+// MarshalText returns the same as String.
+func (p Policy) MarshalText() ([]byte, error) { return []byte(p.String()), nil }
+
+// UnmarshalText reads the name of a named policy.
+func (p *Policy) UnmarshalText(name []byte) error {
+	i := slices.Index(policyNames, string(name))
+	if i < 0 {
+		return fmt.Errorf("unknown policy %q: use %s", name, strings.Join(policyNames, ", "))
+	}
+	*p = policies[i]
+	return nil
+}
+
+// A Refusal is the first use of a leniency that the policy does not allow.
+type Refusal Use
+
+func (r *Refusal) Error() string {
+	return fmt.Sprintf("refused: %s at word %d (byte 0x%x): %s",
+		r.Leniency, r.Address/WordBytes, r.Address, r.Leniency.Meaning())
+}

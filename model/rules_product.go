@@ -1,0 +1,87 @@
+package model
+
+func layPair(parts []Layout, _ int) Frame {
+	var f Frame
+	for _, p := range parts {
+		f.Dynamic = f.Dynamic || p.Dynamic
+		f.Head += p.Head
+	}
+	f.Inner = f.Head
+	return f
+}
+
+func laySpreadPair(parts []Layout, size int) Frame {
+	f := layPair(parts, size)
+	f.Spread = f.Dynamic
+	return f
+}
+
+func layStruct(parts []Layout, _ int) Frame { return Frame{parts[0], parts[0].Head} }
+
+// head: | head 0 | head 1 | ... |    tail: | tail 0 | tail 1 | ... |
+func encodeMembers(w *Writer, at, cursor int) int {
+	for i := range w.Len() {
+		cursor = w.Child(i, at, cursor)
+		at += w.Part(i).Head
+	}
+	return cursor
+}
+
+func decodeMembers(r *Reader, at int) {
+	for i := range r.Members() {
+		r.Child(i, at)
+		at += r.Part(i).Head
+	}
+}
+
+func decodeStruct(r *Reader, at int) {
+	r.Choose(0)
+	r.Child(0, at)
+}
+
+// boxed moves a dynamic node's head area behind one offset.
+func boxed(dynamic bool, inner int) Frame {
+	if dynamic {
+		return Frame{Layout{Dynamic: true, Head: 1}, inner}
+	}
+	return Frame{Layout{Head: inner}, inner}
+}
+
+func layGroup(parts []Layout, size int) Frame {
+	members := layPair(parts, size)
+	return boxed(members.Dynamic, members.Head)
+}
+
+func layFixedArray(parts []Layout, size int) Frame {
+	return boxed(parts[0].Dynamic, size*parts[0].Head)
+}
+
+// A group is a tup, a tuple or a T[k]. A static one is its members, inline.
+//
+//	head: | offset |    tail: | members' heads | members' tails |
+//	                          ^ their offsets count from here
+func encodeGroup(w *Writer, at, cursor int) int {
+	f := w.Frame()
+	if !f.Dynamic {
+		return encodeMembers(w, at, cursor)
+	}
+	w.Offset(at, cursor)
+	w.Enter(cursor)
+	return cursor + encodeMembers(w, 0, f.Inner)
+}
+
+func decodeGroup(r *Reader, at int) {
+	decodeMembers(r, openBlock(r, at))
+}
+
+// openBlock returns the position of the node's own head area, following the
+// offset to it if the node is dynamic.
+func openBlock(r *Reader, at int) int {
+	f := r.Frame()
+	if !f.Dynamic {
+		return at
+	}
+	r.Follow(at)
+	r.Claim(f.Inner)
+	return 0
+}

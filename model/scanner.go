@@ -1,0 +1,123 @@
+package model
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A SyntaxError is a mistake in a type, value or signature.
+type SyntaxError struct {
+	// Position counts characters from 1.
+	Position int
+	Message  string
+	limit    bool
+}
+
+func (e *SyntaxError) Error() string {
+	return fmt.Sprintf("position %d: %s", e.Position, e.Message)
+}
+
+// Is matches [ErrLimit] when the text was refused for its size.
+func (e *SyntaxError) Is(target error) bool { return e.limit && target == ErrLimit }
+
+// A scanner keeps its first error and then acts as if the text had ended, so
+// that parsers check once, at the end.
+type scanner struct {
+	text string
+	pos  int
+	err  *SyntaxError
+}
+
+func (s *scanner) failAt(pos int, message string) {
+	if s.err == nil {
+		s.err = &SyntaxError{Position: utf8.RuneCountInString(s.text[:pos]) + 1, Message: message}
+	}
+	s.pos = len(s.text)
+}
+
+func (s *scanner) tooLarge(pos int, message string) {
+	if s.err == nil {
+		s.failAt(pos, message)
+		s.err.limit = true
+	}
+}
+
+func (s *scanner) expected(what string) {
+	pos := s.skip()
+	found := "the end"
+	if pos < len(s.text) {
+		found = fmt.Sprintf("%.16q", s.text[pos:])
+	}
+	s.failAt(pos, "expected "+what+", found "+found)
+}
+
+// skip passes white space, and returns the position of the next token.
+func (s *scanner) skip() int {
+	s.pos = len(s.text) - len(strings.TrimLeftFunc(s.text[s.pos:], func(r rune) bool {
+		return unicode.IsSpace(r) || r == '\ufeff'
+	}))
+	return s.pos
+}
+
+func (s *scanner) peek(token string) bool { return strings.HasPrefix(s.text[s.skip():], token) }
+
+func (s *scanner) accept(token string) bool {
+	if !s.peek(token) {
+		return false
+	}
+	s.pos += len(token)
+	return true
+}
+
+func (s *scanner) expect(token string) {
+	if !s.accept(token) {
+		s.expected("'" + token + "'")
+	}
+}
+
+// word takes a run of the characters that names and numbers are made of.
+func (s *scanner) word() string {
+	start := s.skip()
+	for s.pos < len(s.text) && isWordByte(s.text[s.pos]) {
+		s.pos++
+	}
+	return s.text[start:s.pos]
+}
+
+func isWordByte(c byte) bool {
+	return c == '_' || c == '$' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+}
+
+// IsName reports whether s can name a function or a constructor.
+func IsName(s string) bool {
+	sc := scanner{text: s}
+	return s != "" && sc.word() == s && (s[0] < '0' || s[0] > '9')
+}
+
+// list reads items between commas, up to and including the closing bracket.
+func (s *scanner) list(shut string, item func()) {
+	if s.accept(shut) {
+		return
+	}
+	for s.err == nil {
+		item()
+		if s.accept(shut) {
+			return
+		}
+		if !s.accept(",") {
+			s.expected("',' or '" + shut + "'")
+		}
+	}
+}
+
+func (s *scanner) finish() error {
+	if s.skip() < len(s.text) {
+		s.expected("the end")
+	}
+	if s.err != nil {
+		return s.err
+	}
+	return nil
+}

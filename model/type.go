@@ -1,0 +1,165 @@
+package model
+
+import (
+	"strconv"
+	"strings"
+)
+
+// Kind is a type's constructor.
+type Kind uint8
+
+// The kinds. Those before Pair are atoms.
+const (
+	Unit       Kind = iota
+	Uint            // Size bits; Solcore's word has 256
+	Int             // Size bits, two's complement
+	Bool            // 0 or 1
+	Address         // 160 bits
+	FixedBytes      // Size bytes
+	Function        // an address and a selector: 24 bytes
+	Bytes           // any number of bytes
+	String          // laid out as Bytes
+	Pair            // two Parts, with no offset of its own
+	Sum             // one of two Parts
+	Tup             // one Part, behind an offset when dynamic
+	Array           // any number of one Part
+	Enum            // one of its Parts, tagged by its name in Names
+	Tuple           // Solidity's (a,b,...)
+	FixedArray      // Solidity's T[Size]
+)
+
+var kindNames = [...]string{"unit", "uint", "int", "bool", "address", "bytesN", "function", "bytes", "string",
+	"pair", "sum", "tup", "array", "enum", "tuple", "fixed array"}
+
+func (k Kind) String() string { return kindNames[k] }
+
+// IsAtom reports whether types of this kind have depth 0.
+func (k Kind) IsAtom() bool { return k < Pair }
+
+// IsChoice reports whether a value of this kind holds just one of the type's parts.
+func (k Kind) IsChoice() bool { return k == Sum || k == Enum }
+
+// IsList reports whether a value of this kind repeats the type's one part.
+func (k Kind) IsList() bool { return k == Array || k == FixedArray }
+
+// A Type is a tree that is not changed once built, so parts may be shared.
+// The zero Type is unit.
+type Type struct {
+	Kind  Kind
+	Size  int
+	Parts []*Type
+	// Names has an enum's constructors. For a tuple it is nil or has the members'
+	// names, which affect neither layout nor signature.
+	Names []string
+}
+
+// Depth is 0 for an atom, and one more than its deepest part's otherwise.
+func (t *Type) Depth() int {
+	if t.Kind.IsAtom() {
+		return 0
+	}
+	deepest := 0
+	for _, p := range t.Parts {
+		deepest = max(deepest, p.Depth())
+	}
+	return deepest + 1
+}
+
+// Nodes counts the constructors and atoms in t.
+func (t *Type) Nodes() int {
+	n := 1
+	for _, p := range t.Parts {
+		n += p.Nodes()
+	}
+	return n
+}
+
+// Item returns the type of v.Items[i], where v is a value of t.
+func (t *Type) Item(v *Value, i int) *Type {
+	switch {
+	case t.Kind.IsChoice():
+		return t.Parts[v.Choice]
+	case t.Kind.IsList():
+		return t.Parts[0]
+	}
+	return t.Parts[i]
+}
+
+// Bits is the width of the number in a one-word atom, and 0 for any other type.
+func (t *Type) Bits() int {
+	switch t.Kind {
+	case Uint, Int:
+		return t.Size
+	case Bool:
+		return 1
+	case Address:
+		return 160
+	case FixedBytes:
+		return 8 * t.Size
+	case Function:
+		return 192
+	}
+	return 0
+}
+
+func (t *Type) isWord() bool { return t.Kind == Uint && t.Size == 256 }
+
+// String prints t in Solcore's notation. [Dialect.Format] prints it in any.
+func (t *Type) String() string { return Solcore.Format(t) }
+
+// Format prints t as users of the dialect write it.
+func (d Dialect) Format(t *Type) string {
+	var b strings.Builder
+	d.format(&b, t)
+	return b.String()
+}
+
+func (d Dialect) format(b *strings.Builder, t *Type) {
+	switch {
+	case t.isWord() && d != Solidity:
+		b.WriteString("word")
+	case t.Kind.IsAtom():
+		b.WriteString(atomName(t))
+	case t.Kind == FixedArray:
+		d.format(b, t.Parts[0])
+		b.WriteString("[" + strconv.Itoa(t.Size) + "]")
+	case t.Kind == Array && d == Solidity:
+		d.format(b, t.Parts[0])
+		b.WriteString("[]")
+	case t.Kind == Enum:
+		b.WriteString("enum{")
+		for i, p := range t.Parts {
+			separate(b, i)
+			b.WriteString(t.Names[i] + "(")
+			d.format(b, p)
+			b.WriteByte(')')
+		}
+		b.WriteByte('}')
+	default:
+		if t.Kind != Tuple {
+			b.WriteString(t.Kind.String())
+		}
+		b.WriteByte('(')
+		for i, p := range t.Parts {
+			separate(b, i)
+			d.format(b, p)
+		}
+		b.WriteByte(')')
+	}
+}
+
+func separate(b *strings.Builder, i int) {
+	if i > 0 {
+		b.WriteByte(',')
+	}
+}
+
+func atomName(t *Type) string {
+	switch t.Kind {
+	case Uint, Int:
+		return t.Kind.String() + strconv.Itoa(t.Size)
+	case FixedBytes:
+		return "bytes" + strconv.Itoa(t.Size)
+	}
+	return t.Kind.String()
+}
