@@ -61,14 +61,22 @@ func (u *Universe) randomType(rng *rand.Rand, depth int) *model.Type {
 }
 
 // RandomValue draws a value of any type, from the universe's lengths and atom values.
+// Once it has 2^14 nodes its arrays are empty, so that a deep type cannot make it huge.
 func (u *Universe) RandomValue(rng *rand.Rand, t *model.Type) model.Value {
-	if t.Kind.IsAtom() {
+	return u.randomValue(rng, t, new(1<<14))
+}
+
+func (u *Universe) randomValue(rng *rand.Rand, t *model.Type, budget *int) model.Value {
+	if *budget--; t.Kind.IsAtom() {
 		return pick(rng, u.Values(t))
 	}
 	low, high := u.lengths(t)
+	if *budget < 0 {
+		high = low
+	}
 	v := model.Value{Choice: rng.IntN(branches(t)), Items: make([]model.Value, low+rng.IntN(high-low+1))}
 	for i := range v.Items {
-		v.Items[i] = u.RandomValue(rng, t.Item(&v, i))
+		v.Items[i] = u.randomValue(rng, t.Item(&v, i), budget)
 	}
 	return v
 }

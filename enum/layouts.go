@@ -109,10 +109,14 @@ func (u *Universe) layouts(ctx context.Context, depth int, reduce bool) (*Layout
 			break
 		}
 	}
+	return l.measured(), nil
+}
+
+func (l *Layouts) measured() *Layouts {
 	for _, c := range l.Classes {
 		l.LongestWire = max(l.LongestWire, c.Words())
 	}
-	return l, nil
+	return l
 }
 
 // A State is a class at a placement in its region: a head position and a tail cursor.

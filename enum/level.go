@@ -56,9 +56,7 @@ func (b *levelBuilder) class(key classKey) *Class {
 
 func (b *levelBuilder) build() error {
 	for _, atom := range b.l.u.atoms {
-		for _, v := range atom.values {
-			b.add(Production{mold: &mold{Node: atom.node, top: v}, cost: typeNode + 1})
-		}
+		b.addAtom(atom.node, atom.values)
 	}
 	b.findShapes()
 	if err := b.checkSize(); err != nil {
@@ -68,9 +66,19 @@ func (b *levelBuilder) build() error {
 		if form := b.l.u.forms[i]; form.Kind.IsChoice() {
 			b.addChoices(form)
 		} else {
-			b.addProducts(form)
+			b.partShapes(form, func(shapes []int) { b.addLengths(b.mold(form, shapes, 0), shapes) })
 		}
 	}
+	return b.finish()
+}
+
+func (b *levelBuilder) addAtom(n *model.Node, values []model.Value) {
+	for _, v := range values {
+		b.add(Production{mold: &mold{Node: n, top: v}, cost: typeNode + 1})
+	}
+}
+
+func (b *levelBuilder) finish() error {
 	for _, c := range b.classes {
 		switch {
 		case b.ctx.Err() != nil:
@@ -82,7 +90,7 @@ func (b *levelBuilder) build() error {
 		}
 		slices.SortStableFunc(c.Productions, func(p, q Production) int { return cmp.Compare(p.cost, q.cost) })
 	}
-	return nil
+	return context.Cause(b.ctx)
 }
 
 func (b *levelBuilder) findShapes() {
@@ -143,14 +151,12 @@ func (b *levelBuilder) partShapes(form *model.Type, visit func(shapes []int)) {
 	b.tuples(slices.Repeat([]int{len(b.shapes)}, len(form.Parts)), visit)
 }
 
-func (b *levelBuilder) addProducts(form *model.Type) {
-	b.partShapes(form, func(shapes []int) {
-		m := b.mold(form, shapes, 0)
-		low, high := b.l.u.lengths(form)
-		for n := low; n <= high && (form.Kind != model.Array || b.l.u.codec.Holds(n)); n++ {
-			b.addAll(m, shapes, n)
-		}
-	})
+func (b *levelBuilder) addLengths(m *mold, shapes []int) {
+	form := m.Node.Type()
+	low, high := b.l.u.lengths(form)
+	for n := low; n <= high && (form.Kind != model.Array || b.l.u.codec.Holds(n)); n++ {
+		b.addAll(m, shapes, n)
+	}
 }
 
 // addChoices runs the layout rule on every combination of parts. A choice's
@@ -213,7 +219,7 @@ func (b *levelBuilder) addAll(m *mold, shapes []int, n int) {
 	}
 	b.tuples(dims, func(indexes []int) {
 		if len(b.items) < n {
-			b.items = make([]int32, 4096)
+			b.items = make([]int32, max(n, 4096))
 		}
 		p := Production{mold: m, Items: b.items[:n:n]}
 		for i, j := range indexes {

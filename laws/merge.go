@@ -42,14 +42,8 @@ func Merge(results ...*Result) (*Result, error) {
 	first := results[0]
 	best := map[int]*Result{}
 	for i, r := range results {
-		differs := difference(first, r)
-		if r.Version != first.Version {
-			differs = fmt.Sprintf("version is %s, not %s", r.Version, first.Version)
-		} else if shardOf(r).Count != shardOf(first).Count {
-			differs = fmt.Sprintf("it is one of %d shards, not of %d", shardOf(r).Count, shardOf(first).Count)
-		}
-		if differs != "" {
-			return nil, fmt.Errorf("report %d is not from the run of report 1: %s", i+1, differs)
+		if err := first.SameRun(r); err != nil {
+			return nil, fmt.Errorf("report %d: %w", i+1, err)
 		}
 		if old := best[shardOf(r).Index]; old == nil || len(old.Unfinished) > 0 && len(r.Unfinished) == 0 {
 			best[shardOf(r).Index] = r
@@ -80,6 +74,20 @@ func Merge(results ...*Result) (*Result, error) {
 	}
 	merged.conclude()
 	return merged, nil
+}
+
+// SameRun returns nil if other can be merged with r, and otherwise says how it differs.
+func (r *Result) SameRun(other *Result) error {
+	differs := difference(r, other)
+	if other.Version != r.Version {
+		differs = fmt.Sprintf("version is %.20q, not %.20q", other.Version, r.Version)
+	} else if shardOf(other).Count != shardOf(r).Count {
+		differs = fmt.Sprintf("it is one of %d shards, not of %d", shardOf(other).Count, shardOf(r).Count)
+	}
+	if differs != "" {
+		return errors.New("it is not from the same run as the first: " + differs)
+	}
+	return nil
 }
 
 func shardOf(r *Result) Shard {

@@ -49,7 +49,7 @@ func newStepper(layouts *enum.Layouts, laws lawSet) *stepper {
 	run := func(scale model.Scale) stepRun {
 		return stepRun{
 			encoder: model.Encoder{Scale: scale, Trace: &model.Trace{}},
-			decoder: model.Decoder{Scale: scale, Policy: model.Lenient, Work: 4 * enum.MaxLen, Trace: &model.Trace{}},
+			decoder: model.Decoder{Scale: scale, Policy: model.Lenient, Trace: &model.Trace{}},
 		}
 	}
 	return &stepper{layouts: layouts, laws: laws & coreLaws &^ shift, plain: model.Encoder{Scale: model.WordOffsets},
@@ -187,6 +187,7 @@ func (r *stepRun) add(start, size int, o owner) {
 // decode checks that the value has the same choice, that each item is decoded
 // once from where it was encoded, and that the node reads only words that it wrote.
 func (s *stepper) decode(r *stepRun, n *model.Node, at int) bool {
+	r.decoder.Work = quickWork + len(s.value.Items) + len(r.wire)/model.WordBytes
 	got, err := decodeAt(&r.decoder, n, r.wire, 0, at)
 	if err != nil {
 		return s.fail(err.Error())

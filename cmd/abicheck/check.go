@@ -1,0 +1,78 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"example.com/abicheck/internal/cli"
+	"example.com/abicheck/internal/report"
+	"example.com/abicheck/laws"
+)
+
+func checkCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "abicheck",
+		Short: "Check the ABI's round-trip law for every type up to a depth",
+		Long: `abicheck checks the round-trip law of the contract ABI, its lemmas and its side
+conditions for every type up to a depth, and prints a proof-style report or the
+smallest counterexample.
+
+Exit codes: 0 holds, 1 violated or refused, 2 bad usage or a limit, 3 incomplete.`,
+		Example: `  abicheck --depth 4
+  abicheck --dialect solidity --format html --out report.html
+  abicheck --fault tuple-offset --depth 3 --law decode_encode_fits
+  abicheck --drop wire-length`,
+	}
+	var (
+		run     laws.Config
+		shard   string
+		timeout time.Duration
+	)
+	scope, out, flags := addScopeFlags(cmd), addOutputFlags(cmd, report.Formats...), cmd.Flags()
+	addLawFlags(cmd, &run.Laws, &run.Drop)
+	cli.Choice(cmd, (*string)(&run.Method), "method", "how to cover the scope", "auto", "direct", "induction")
+	flags.IntVar(&run.Workers, "workers", runtime.GOMAXPROCS(0), "parallel workers")
+	flags.Uint64Var(&run.Seed, "seed", 1, "seed of the cross-check's random cases")
+	flags.DurationVar(&timeout, "timeout", 0, "stop after this long, report what was done and exit 3")
+	flags.StringVar(&shard, "shard", "0/1", "run share `I/N`, from 0; join the JSON reports with merge")
+	flags.StringVar(&run.Checkpoint, "checkpoint", "", "save progress in this `file`, and resume from it")
+
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		cfg, err := scope.config()
+		if err != nil {
+			return err
+		}
+		cfg.Laws, cfg.Drop, cfg.Method, cfg.Workers, cfg.Seed, cfg.Checkpoint = run.Laws, run.Drop, run.Method, run.Workers, run.Seed, run.Checkpoint
+		if cfg.Shard, err = laws.ParseShard(shard); err != nil {
+			return err
+		}
+		switch {
+		case cfg.Workers < 1 || timeout < 0:
+			return errors.New("--workers must be at least 1, and --timeout cannot be negative")
+		case flags.Changed("law") && len(cfg.Laws) == 0, flags.Changed("drop") && cfg.Drop == 0:
+			return errors.New("--law or --drop was given no name")
+		case out.path != "" && out.path == cfg.Checkpoint:
+			return errors.New("--out and --checkpoint name one file")
+		}
+		ctx, stop := cli.Interruptible(cmd)
+		defer stop()
+		if timeout > 0 {
+			ctx, stop = context.WithTimeoutCause(ctx, timeout, errors.New("the time-out passed"))
+			defer stop()
+		}
+		var progress cli.Progress
+		cfg.Progress, cfg.Notice = progress.Update, func(message string) { fmt.Fprintln(os.Stderr, "abicheck:", message) }
+		result, err := laws.Check(ctx, cfg)
+		if progress.Clear(); err != nil {
+			return err
+		}
+		return out.writeResult(result)
+	}
+	return cmd
+}

@@ -1,0 +1,58 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/abicheck/counterexamples"
+	"example.com/abicheck/internal/cli"
+	"example.com/abicheck/internal/markup"
+	"example.com/abicheck/internal/report"
+)
+
+func counterexamplesCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "counterexamples [NAME]",
+		Short:   "Replay the corpus of witnesses, or show one",
+		Example: "  abicheck counterexamples\n  abicheck counterexamples wire-length",
+		Args:    cobra.MaximumNArgs(1),
+	}
+	flags := &codecFlags{cmd: cmd}
+	flags.addFault()
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		fault, err := flags.planted()
+		if err != nil {
+			return err
+		}
+		entries, err := counterexamples.Corpus()
+		if err != nil {
+			return err
+		}
+		var text strings.Builder
+		if len(args) == 1 {
+			if entries = slices.DeleteFunc(entries, func(e counterexamples.Entry) bool { return e.Name != args[0] }); len(entries) == 0 {
+				return fmt.Errorf("the corpus has no entry %q: `abicheck counterexamples` lists them", args[0])
+			}
+			text.WriteString(report.Exhibit("", &entries[0].Exhibit) + "\n")
+		}
+		var (
+			rows [][]string
+			exit error
+		)
+		for _, e := range entries {
+			outcome := "fails as recorded"
+			if err := e.Replay(fault.Rules(e.Dialect)); err != nil {
+				outcome, exit = "CHANGED: "+err.Error(), cli.Failed
+			}
+			rows = append(rows, []string{e.Name, e.Law, outcome})
+		}
+		if err := cli.Print(text.String() + markup.Table("", rows)); err != nil {
+			return err
+		}
+		return exit
+	}
+	return cmd
+}

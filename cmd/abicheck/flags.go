@@ -1,0 +1,154 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/abicheck/counterexamples"
+	"example.com/abicheck/enum"
+	"example.com/abicheck/internal/cli"
+	"example.com/abicheck/laws"
+	"example.com/abicheck/model"
+)
+
+// codecFlags choose the rules and the word width.
+type codecFlags struct {
+	cmd      *cobra.Command
+	dialect  model.Dialect
+	fault    string
+	wordBits int
+}
+
+func addDialectFlag(cmd *cobra.Command) *codecFlags {
+	f := &codecFlags{cmd: cmd, wordBits: 256}
+	cmd.Flags().TextVar(&f.dialect, "dialect", model.Solcore, "`name` of the ABI: solcore, solcore-rs or solidity, which is a signature's default")
+	cli.Complete(cmd, "dialect", "solcore", "solcore-rs", "solidity")
+	return f
+}
+
+func addCodecFlags(cmd *cobra.Command) *codecFlags {
+	f := addDialectFlag(cmd)
+	cmd.Flags().IntVar(&f.wordBits, "word-bits", 256, "word width, from 1 to 256")
+	f.addFault()
+	return f
+}
+
+func (f *codecFlags) addFault() {
+	f.cmd.Flags().StringVar(&f.fault, "fault", "", "plant the fault with this `name` in the rules")
+	var names []string
+	for _, fault := range counterexamples.Faults() {
+		names = append(names, fault.Name)
+	}
+	cli.Complete(f.cmd, "fault", names...)
+}
+
+func (f *codecFlags) planted() (counterexamples.Fault, error) {
+	if !f.cmd.Flags().Changed("fault") {
+		return counterexamples.Fault{}, nil
+	}
+	return counterexamples.FaultNamed(f.fault)
+}
+
+// rules takes the dialect from the flag, or else from a Solidity fault, or else from the caller.
+func (f *codecFlags) rules(otherwise model.Dialect) (model.Rules, error) {
+	fault, err := f.planted()
+	if !f.cmd.Flags().Changed("dialect") {
+		f.dialect = max(otherwise, fault.Dialect)
+	}
+	return fault.Rules(f.dialect), err
+}
+
+func (f *codecFlags) codec(otherwise model.Dialect) (*model.Codec, error) {
+	rules, err := f.rules(otherwise)
+	if err != nil {
+		return nil, err
+	}
+	return model.New(rules, f.wordBits)
+}
+
+func (f *codecFlags) config() (cfg laws.Config, err error) {
+	cfg = laws.Default(model.Solcore)
+	cfg.Rules, err = f.rules(model.Solcore)
+	cfg.WordBits, cfg.Fault = f.wordBits, f.fault
+	return cfg, err
+}
+
+// scopeFlags bound the universe.
+type scopeFlags struct {
+	*codecFlags
+	bounds       enum.Bounds
+	depth        string
+	words, atoms []string
+}
+
+func addScopeFlags(cmd *cobra.Command) *scopeFlags {
+	f, flags := &scopeFlags{codecFlags: addCodecFlags(cmd), bounds: enum.DefaultBounds()}, cmd.Flags()
+	flags.StringVar(&f.depth, "depth", strconv.Itoa(f.bounds.Depth), "greatest depth `N` of a type, or any; atoms have depth 0")
+	flags.IntVar(&f.bounds.MaxWords, "max-words", f.bounds.MaxWords, "longest wire, with --depth any")
+	flags.IntVar(&f.bounds.MaxLen, "max-len", f.bounds.MaxLen, "longest array")
+	flags.IntVar(&f.bounds.MaxCtors, "max-ctors", f.bounds.MaxCtors, "most constructors in an enum; 0 leaves enums out")
+	flags.IntVar(&f.bounds.MinCtors, "min-ctors", f.bounds.MinCtors, "fewest constructors in an enum; 1 adds structs")
+	flags.StringSliceVar(&f.words, "words", []string{"0", "1", "max"}, "`list` of the values of word")
+	flags.StringSliceVar(&f.atoms, "atoms", nil, "`list` of atoms to add, such as address,bytes")
+	return f
+}
+
+func (f *scopeFlags) config() (laws.Config, error) {
+	cfg, err := f.codecFlags.config()
+	if err != nil {
+		return cfg, err
+	}
+	cfg.Bounds = f.bounds
+	switch depth, err := strconv.ParseUint(strings.TrimSpace(f.depth), 10, 31); {
+	case strings.EqualFold(f.depth, "any"):
+		cfg.Bounds.Depth = enum.AnyDepth
+	case err != nil:
+		return cfg, fmt.Errorf("--depth takes a number from 0 to %d, or any, not %q", enum.MaxDepth, f.depth)
+	case f.cmd.Flags().Changed("max-words"):
+		return cfg, errors.New("--max-words bounds --depth any, and has no effect at a fixed depth")
+	default:
+		cfg.Bounds.Depth = int(depth)
+	}
+	for i, text := range f.atoms {
+		atom, err := f.dialect.ParseType(text)
+		if err != nil {
+			return cfg, fmt.Errorf("--atoms, item %d: %w", i+1, err)
+		}
+		cfg.Bounds.Atoms = append(cfg.Bounds.Atoms, atom)
+	}
+	cfg.Bounds.Words, err = f.parseWords(cfg.Rules)
+	return cfg, err
+}
+
+func (f *scopeFlags) parseWords(rules model.Rules) ([]model.Word, error) {
+	codec, err := model.New(rules, f.wordBits)
+	if err != nil {
+		return nil, err
+	}
+	words := []model.Word{}
+	for i, text := range f.words {
+		v := model.Value{Word: codec.MaxWord()}
+		if !strings.EqualFold(strings.TrimSpace(text), "max") {
+			if v, err = f.dialect.ParseValue(&model.Type{Kind: model.Uint, Size: 256}, text); err != nil {
+				return nil, fmt.Errorf("--words, item %d: %w", i+1, err)
+			}
+		}
+		words = append(words, v.Word)
+	}
+	return words, nil
+}
+
+func addLawFlags(cmd *cobra.Command, names *[]string, drop *model.Conditions) {
+	cmd.Flags().StringSliceVar(names, "law", nil, "check only the law with this `name`; repeatable")
+	cmd.Flags().TextVar(drop, "drop", model.Conditions(0), "check T1 without a `condition`: distinct-tags, array-length or wire-length")
+	var all []string
+	for _, law := range laws.All() {
+		all = append(all, law.Name)
+	}
+	cli.Complete(cmd, "law", all...)
+	cli.Complete(cmd, "drop", "distinct-tags", "array-length", "wire-length")
+}

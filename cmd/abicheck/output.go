@@ -1,0 +1,60 @@
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"example.com/abicheck/internal/cli"
+	"example.com/abicheck/internal/report"
+	"example.com/abicheck/laws"
+)
+
+// output is --format and --out.
+type output struct{ format, path string }
+
+func addOutputFlags(cmd *cobra.Command, formats ...string) *output {
+	o := &output{}
+	cli.Choice(cmd, &o.format, "format", "format of the result", formats...)
+	cmd.Flags().StringVar(&o.path, "out", "", "write the result to this `file`, atomically")
+	cmd.PreRunE = func(*cobra.Command, []string) error { return cli.CheckOut(o.path) }
+	return o
+}
+
+// writeEither writes v as JSON, or else the text.
+func writeEither[T any](o *output, v T, text func() string) error {
+	if o.format != "json" {
+		return cli.Write(o.path, []byte(text()))
+	}
+	data, err := report.JSON(v)
+	if err != nil {
+		return err
+	}
+	return cli.Write(o.path, data)
+}
+
+func (o *output) writeResult(r *laws.Result) error {
+	data, err := report.Render(r, o.format)
+	if err != nil {
+		return err
+	}
+	if err := cli.Write(o.path, data); err != nil {
+		return err
+	}
+	exit := exitFor(r.Verdict)
+	if exit != nil && o.path != "" { // the CI log should say why the step failed
+		fmt.Fprint(os.Stderr, report.Failure(r))
+	}
+	return exit
+}
+
+func exitFor(v laws.Verdict) error {
+	switch v {
+	case laws.Holds, laws.Partial:
+		return nil
+	case laws.Violated:
+		return cli.Failed
+	}
+	return cli.Incomplete
+}

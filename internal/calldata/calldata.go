@@ -1,0 +1,146 @@
+// Package calldata reads hex as people paste it.
+package calldata
+
+import (
+	"encoding/hex"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"example.com/abicheck/model"
+)
+
+// Pasted is what a paste held.
+type Pasted struct {
+	Bytes []byte
+	// HasSelector is set when a dump gave the first four bytes as its method.
+	HasSelector bool
+	// Signature is a dump's "Function:" line.
+	Signature string
+}
+
+// Arguments returns the bytes without a selector that a dump set apart.
+func (p Pasted) Arguments() []byte {
+	if p.HasSelector {
+		return p.Bytes[len(model.Selector{}):]
+	}
+	return p.Bytes
+}
+
+var (
+	method    = regexp.MustCompile(`(?i)^method(?: ?id)?\s*:\s*(?:0x)?([0-9a-f]{8})(?:\s|$)`)
+	function  = regexp.MustCompile(`(?i)^function\s*:\s*(.*)`)
+	index     = regexp.MustCompile(`^\[([0-9a-fA-F]+)\]\s*:`)
+	label     = regexp.MustCompile(`^[A-Za-z][A-Za-z ]{0,30}[:=]`)
+	column    = regexp.MustCompile(`^(?:0[xX])?([0-9a-fA-F]{64})\s+0[xX]([0-9a-fA-F]{1,8})$`)
+	looksHexy = regexp.MustCompile(`(?i)^0x|^[0-9a-f]+$|[0-9a-f]{12}`)
+)
+
+type parser struct {
+	Pasted
+	digits []byte
+	// short is a 0x group that was not a selector or whole words. Only the last may be.
+	short string
+}
+
+// Parse reads hex with or without 0x, over any number of lines, or a block
+// explorer's dump. Lines of text before the hex are passed over. Nothing that
+// may be data is: a damaged line is an error that names it.
+func Parse(text string) (Pasted, error) {
+	var p parser
+	skipped := false
+	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
+		title, err := p.line(strings.TrimFunc(line, isSeparator))
+		if err != nil {
+			return Pasted{}, fmt.Errorf("line %d of the hex: %w", i+1, err)
+		}
+		skipped = skipped || title
+	}
+	if skipped && len(p.digits) == 0 {
+		return Pasted{}, fmt.Errorf("expected hex, found %.40q", strings.TrimSpace(text))
+	}
+	if len(p.digits)%2 != 0 {
+		return Pasted{}, fmt.Errorf("the hex has an odd number of digits (%d), so one is lost or extra", len(p.digits))
+	}
+	var err error
+	p.Bytes, err = hex.AppendDecode([]byte{}, p.digits)
+	return p.Pasted, err
+}
+
+func isSeparator(r rune) bool {
+	return unicode.IsSpace(r) || strings.ContainsRune("\ufeff\u200b\"',`", r)
+}
+
+// head is all of a line that the patterns need. It keeps them off megabytes of hex.
+func head(line string) string { return line[:min(len(line), 200)] }
+
+func (p *parser) line(line string) (title bool, err error) {
+	started := len(p.digits) > 0
+	if m := method.FindStringSubmatch(head(line)); m != nil && !started {
+		p.digits, p.HasSelector = []byte(m[1]), true
+		return false, nil
+	}
+	if function.MatchString(head(line)) && !started {
+		p.Signature = strings.TrimRight(function.FindStringSubmatch(line)[1], " *")
+		return true, nil
+	}
+	if strings.Trim(line, "-=") == "" {
+		return line != "", nil
+	}
+	if m := index.FindStringSubmatch(head(line)); m != nil {
+		// Explorers number the words; cast gives their positions in hex.
+		word, _ := strconv.Atoi(m[1])
+		if address, _ := strconv.ParseInt(m[1], 16, 64); word*model.WordBytes != p.position() && int(address) != p.position() {
+			return false, p.misplaced(m[0])
+		}
+		return false, p.groups(line[len(m[0]):])
+	}
+	if m := column.FindStringSubmatch(head(line)); m != nil {
+		if address, _ := strconv.ParseInt(m[2], 16, 64); int(address) != p.position() {
+			return false, p.misplaced("0x" + m[2])
+		}
+		return false, p.groups(m[1])
+	}
+	if !started {
+		line = strings.TrimFunc(line[len(label.FindString(head(line))):], isSeparator)
+		if !looksHexy.MatchString(strings.Join(strings.FieldsFunc(head(line), isSeparator), "")) {
+			return true, nil
+		}
+	}
+	return false, p.groups(line)
+}
+
+// position is the address of the next word, counted from after the selector.
+func (p *parser) position() int {
+	if p.HasSelector {
+		return len(p.digits)/2 - 4
+	}
+	return len(p.digits) / 2
+}
+
+func (p *parser) misplaced(given string) error {
+	return fmt.Errorf("the word is marked %s, but it is word %d, at 0x%x: a line is missing or repeated",
+		given, p.position()/model.WordBytes, p.position())
+}
+
+func (p *parser) groups(line string) error {
+	for group := range strings.FieldsFuncSeq(line, isSeparator) {
+		digits := group
+		if len(group) >= 2 && strings.EqualFold(group[:2], "0x") {
+			digits = group[2:]
+			if p.short != "" {
+				return fmt.Errorf("%.20s is followed by another 0x group, and may be a number or bytes: write each word with all 64 digits", p.short)
+			}
+			if n := len(p.digits) + len(digits); n%64 != 0 && n%64 != 8 {
+				p.short = group
+			}
+		}
+		if i := strings.IndexFunc(digits, func(r rune) bool { return !unicode.Is(unicode.ASCII_Hex_Digit, r) }); i >= 0 {
+			return fmt.Errorf("position %d of %.20q: %.1q is not a hex digit", len(group)-len(digits)+i+1, group, digits[i:])
+		}
+		p.digits = append(p.digits, digits...)
+	}
+	return nil
+}

@@ -1,0 +1,77 @@
+package report
+
+import (
+	"cmp"
+	"encoding/xml"
+	"fmt"
+
+	"example.com/abicheck/laws"
+)
+
+type junitSuite struct {
+	XMLName    xml.Name        `xml:"testsuite"`
+	Name       string          `xml:"name,attr"`
+	Tests      int             `xml:"tests,attr"`
+	Failures   int             `xml:"failures,attr"`
+	Errors     int             `xml:"errors,attr"`
+	Skipped    int             `xml:"skipped,attr"`
+	Time       string          `xml:"time,attr"`
+	Properties []junitProperty `xml:"properties>property"`
+	Cases      []junitCase     `xml:"testcase"`
+	Out        string          `xml:"system-out"`
+}
+
+type junitProperty struct {
+	Name  string `xml:"name,attr"`
+	Value string `xml:"value,attr"`
+}
+
+type junitCase struct {
+	Name    string        `xml:"name,attr"`
+	Class   string        `xml:"classname,attr"`
+	Failure *junitProblem `xml:"failure"`
+	Error   *junitProblem `xml:"error"`
+	Skipped *junitProblem `xml:"skipped"`
+	Out     string        `xml:"system-out,omitempty"`
+}
+
+type junitProblem struct {
+	Message string `xml:"message,attr"`
+	Text    string `xml:",chardata"`
+}
+
+func junit(r *laws.Result) ([]byte, error) {
+	suite := junitSuite{Name: "abicheck." + r.Scope.Dialect.String(), Tests: len(r.Laws),
+		Time: fmt.Sprintf("%.3f", r.Run.Seconds), Out: openingText(r) + "\n" + Conclusion(r)}
+	for _, s := range opening(r) {
+		for i, f := range s.Facts {
+			suite.Properties = append(suite.Properties, junitProperty{s.Title + ": " + cmp.Or(f.Label, fmt.Sprint(i+1)), f.Text})
+		}
+	}
+	for i := range r.Laws {
+		law := &r.Laws[i]
+		c, problem := junitCase{Name: law.Name, Class: suite.Name}, &junitProblem{verdict(law), lawText(r, law)}
+		switch law.Verdict {
+		case laws.Holds, laws.Witnessed:
+			c.Out = problem.Text
+		case laws.Violated:
+			problem.Message = "violated by " + law.Counterexample.Type + " = " + law.Counterexample.Value
+			c.Failure, suite.Failures = problem, suite.Failures+1
+		case laws.Partial: // a shard alone passes nothing
+			c.Skipped, suite.Skipped = problem, suite.Skipped+1
+		default:
+			c.Error, suite.Errors = problem, suite.Errors+1
+		}
+		suite.Cases = append(suite.Cases, c)
+	}
+	// A merge with a shard missing can have every law that it lists pass.
+	if r.Verdict == laws.Incomplete && suite.Errors == 0 {
+		suite.Cases = append(suite.Cases, junitCase{Name: "run", Class: suite.Name, Error: &junitProblem{Message: Conclusion(r)}})
+		suite.Tests, suite.Errors = suite.Tests+1, 1
+	}
+	data, err := xml.MarshalIndent(struct {
+		XMLName xml.Name `xml:"testsuites"`
+		Suite   junitSuite
+	}{Suite: suite}, "", "  ")
+	return append([]byte(xml.Header), append(data, '\n')...), err
+}

@@ -1,0 +1,35 @@
+// Package report renders a laws.Result. Every format draws on one outline, so they cannot disagree.
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"example.com/abicheck/laws"
+)
+
+// Formats lists the names that Render takes.
+var Formats = []string{"text", "json", "markdown", "html", "junit"}
+
+// Render returns the report in the named format.
+func Render(r *laws.Result, format string) ([]byte, error) {
+	switch format {
+	case "text":
+		return []byte(text(r)), nil
+	case "json":
+		return JSON(r)
+	case "markdown":
+		return []byte(markdown(r)), nil
+	case "html":
+		return html(r)
+	case "junit":
+		return junit(r)
+	}
+	return nil, fmt.Errorf("unknown format %q", format)
+}
+
+// JSON is how both programs write JSON: indented, with a final newline.
+func JSON[T any](v T) ([]byte, error) {
+	data, err := json.MarshalIndent(v, "", "  ")
+	return append(data, '\n'), err
+}

@@ -1,0 +1,153 @@
+// Package suite makes the concrete cases that go to other implementations: the
+// cover suite, fixed and random cases, and wires that are no encoding.
+package suite
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"iter"
+	"math/rand/v2"
+	"slices"
+
+	"example.com/abicheck/enum"
+	"example.com/abicheck/model"
+)
+
+const (
+	// MaxLen is the length of the longest array in a suite.
+	MaxLen = 3
+	// MaxDepth is the depth of the largest cover suite, which is held in memory.
+	MaxDepth = 4
+)
+
+// A Suite is the source of cases for one dialect.
+type Suite struct {
+	Codec *model.Codec
+	// Universe has every atom that a case may hold, so it can shrink any of them.
+	Universe *enum.Universe
+	atoms    []*model.Type
+}
+
+// New returns the dialect's suite.
+func New(d model.Dialect) *Suite {
+	names := []string{"word", "bool", "unit", "address", "bytes4", "bytes32", "bytes", "string"}
+	if d == model.Solidity {
+		names = []string{"uint8", "uint256", "uint24", "uint64", "uint128", "int8", "int24", "int256", "address", "bool",
+			"bytes1", "bytes4", "bytes32", "function", "bytes", "string"}
+	}
+	s := &Suite{Codec: d.Codec()}
+	for _, name := range names {
+		s.atoms = append(s.atoms, s.mustParse(name))
+	}
+	s.Universe = s.universe(MaxLen)
+	return s
+}
+
+// The texts and bounds in this package are constants, which its tests run.
+func (s *Suite) mustParse(text string) *model.Type {
+	t, err := s.Codec.Dialect().ParseType(text)
+	if err != nil {
+		panic(err)
+	}
+	return t
+}
+
+func (s *Suite) universe(maxLen int) *enum.Universe {
+	u, err := enum.New(s.Codec, enum.Bounds{MaxLen: maxLen, MinCtors: 1, MaxCtors: 3, Atoms: s.atoms, OnlyAtoms: true})
+	if err != nil {
+		panic(err)
+	}
+	return u
+}
+
+// longArrayDepth is the last depth whose steps have arrays of three. Past it
+// they have two: the steps of an array grow as the cube of the tails below it.
+const longArrayDepth = 2
+
+// Cover returns a case for each step of the induction to a depth, smallest first,
+// after every atom at its boundaries. Leaves differ from each other where they can.
+func (s *Suite) Cover(ctx context.Context, depth int) ([]enum.Case, error) {
+	if depth < 0 || depth > MaxDepth {
+		return nil, fmt.Errorf("%w: the depth of a cover suite is from 0 to %d", model.ErrLimit, MaxDepth)
+	}
+	cases := slices.DeleteFunc(s.boundaries(), func(c enum.Case) bool { return c.Type.Depth() > depth })
+	seen := map[string]bool{}
+	for _, level := range [][2]int{{min(depth, longArrayDepth), MaxLen}, {depth, 2}} {
+		layouts, err := s.universe(level[1]).Layouts(ctx, level[0])
+		if err != nil {
+			return nil, err
+		}
+		for c := range layouts.Cover() {
+			if ctx.Err() != nil {
+				return nil, context.Cause(ctx)
+			}
+			if c.Value = Distinct(c.Type, c.Value); !c.Type.Kind.IsAtom() && !seen[c.String()] {
+				seen[c.String()], cases = true, append(cases, c)
+			}
+		}
+	}
+	sortBySize(cases)
+	return cases, nil
+}
+
+func sortBySize(cases []enum.Case) {
+	type sized struct {
+		enum.Case
+		typeNodes, valueNodes int
+	}
+	all := make([]sized, len(cases))
+	for i, c := range cases {
+		all[i] = sized{c, c.Type.Nodes(), c.Value.Nodes()}
+	}
+	slices.SortStableFunc(all, func(a, b sized) int { return cmp.Or(a.typeNodes-b.typeNodes, a.valueNodes-b.valueNodes) })
+	for i := range all {
+		cases[i] = all[i].Case
+	}
+}
+
+// Random yields seeded random cases of depth 0 to depth, without end.
+func (s *Suite) Random(seed uint64, depth int) iter.Seq[enum.Case] {
+	return func(yield func(enum.Case) bool) {
+		for rng := rand.New(rand.NewPCG(seed, 0)); ; {
+			c := s.Universe.Random(rng, max(rng.IntN(depth+1), rng.IntN(depth+1)))
+			if c.Value = s.scatter(rng, c.Type, Distinct(c.Type, c.Value)); !yield(c) {
+				return
+			}
+		}
+	}
+}
+
+// scatter puts a boundary value in about a third of the leaves.
+func (s *Suite) scatter(rng *rand.Rand, t *model.Type, v model.Value) model.Value {
+	if t.Kind.IsAtom() && rng.IntN(3) == 0 {
+		values := s.boundaryValues(t)
+		return values[rng.IntN(len(values))]
+	}
+	for i := range v.Items {
+		v.Items[i] = s.scatter(rng, t.Item(&v, i), v.Items[i])
+	}
+	return v
+}
+
+// Node compiles a type that the suite made. In Solidity its wire is that of an
+// argument list with the type as its one member.
+func (s *Suite) Node(t *model.Type) *model.Node {
+	n, err := s.Codec.Compile(t)
+	if err != nil {
+		panic(err)
+	}
+	return n
+}
+
+// Has reports whether any part of t, or t itself, is of the given sort.
+func Has(t *model.Type, is func(*model.Type) bool) bool {
+	return is(t) || slices.ContainsFunc(t.Parts, func(p *model.Type) bool { return Has(p, is) })
+}
+
+// ZeroSize reports whether t holds () or T[0], which the Solidity specification allows and solc refuses.
+func ZeroSize(t *model.Type) bool {
+	return Has(t, func(t *model.Type) bool {
+		return t.Kind == model.Tuple && len(t.Parts) == 0 || t.Kind == model.FixedArray && t.Size == 0
+	})
+}

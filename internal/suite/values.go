@@ -1,0 +1,83 @@
+package suite
+
+import (
+	"strings"
+
+	"example.com/abicheck/enum"
+	"example.com/abicheck/model"
+)
+
+// Distinct returns a copy of v with leaves that differ from each other and from
+// zero, so that a word in the wrong place shows. No word of the wire moves.
+func Distinct(t *model.Type, v model.Value) model.Value {
+	v = v.Clone()
+	var fill func(t *model.Type, v *model.Value)
+	n := uint64(0)
+	fill = func(t *model.Type, v *model.Value) {
+		for i := range v.Items {
+			fill(t.Item(v, i), &v.Items[i])
+		}
+		if t.Bits() > 0 || len(v.Bytes) > 0 {
+			n++
+		}
+		switch {
+		case t.Kind == model.Bool:
+			v.Word.SetUint64(n % 2)
+		case t.Bits() > 0: // from 11, so that no leaf looks like a length or a tag
+			if v.Word.SetUint64(10 + n%117); t.Kind == model.Int && n%2 == 1 {
+				v.Word.Neg(&v.Word)
+			}
+		case t.Kind == model.Bytes:
+			for i := range v.Bytes {
+				v.Bytes[i] = byte('a' + (n+uint64(i))%26)
+			}
+		case len(v.Bytes) == 1:
+			v.Bytes[0] = byte('a' + n%26)
+		}
+	}
+	fill(t, &v)
+	return v
+}
+
+// Strings that codecs have got wrong: control, zero-width and multi-byte characters at either end.
+var awkward = []string{"\x00", "\n", " ", "\u200b", "\ufeff", "é", "\U0001f680"}
+
+func (s *Suite) boundaryValues(t *model.Type) []model.Value {
+	values := s.Universe.Values(t)
+	if t.Kind == model.Bytes || t.Kind == model.String {
+		for _, n := range []int{31, 32, 33, 63, 64, 65} {
+			values = append(values, model.Value{Bytes: []byte(strings.Repeat("0123456789", 7)[:n])})
+		}
+	}
+	for i := 0; t.Kind == model.String && i < len(awkward); i++ {
+		values = append(values, model.Value{Bytes: []byte(awkward[i] + "a")}, model.Value{Bytes: []byte("a" + awkward[i])})
+	}
+	return values
+}
+
+// boundaries has each atom alone at each boundary, and under each constructor.
+// A step's own case holds only the first atom of each layout, and real codecs
+// are not blind to the others.
+func (s *Suite) boundaries() (cases []enum.Case) {
+	for _, atom := range s.atoms {
+		for _, v := range s.boundaryValues(atom) {
+			cases = append(cases, enum.Case{Type: atom, Value: v})
+		}
+		wrappers := []string{"array(_)", "pair(_,_)", "sum(_,unit)", "tup(_)", "enum{A(_),B(unit)}"}
+		if s.Codec.Dialect() == model.Solidity {
+			wrappers = []string{"_[]", "_[2]", "(_,_)"}
+		}
+		for _, wrapper := range wrappers {
+			t := s.mustParse(strings.ReplaceAll(wrapper, "_", atom.String()))
+			v, values := s.Universe.Least(t), s.Universe.Values(atom)
+			if t.Kind == model.Array {
+				v.Items = make([]model.Value, 2)
+			}
+			for i := range v.Items {
+				v.Items[i] = values[max(len(values)-1-i, 0)]
+			}
+			cases = append(cases, enum.Case{Type: t, Value: v})
+		}
+	}
+	return cases
+}

@@ -1,0 +1,64 @@
+package laws
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+
+	"example.com/abicheck/enum"
+	"example.com/abicheck/model"
+)
+
+const (
+	maxTypeSteps = 1_000_000
+	// A type gets up to typeSamples random values, and stops early once they have sampleNodes between them.
+	typeSamples = 100
+	sampleNodes = 100_000
+)
+
+// A TypeResult is T1, at word and byte offsets, on the values of one type.
+type TypeResult struct {
+	// Steps is the size of the induction, which covers every value within the
+	// default bounds. It is 0 if the type is too wide for one, or a step failed:
+	// then nothing is known beyond the samples.
+	Steps          int      `json:"steps"`
+	Sampled        int      `json:"sampled"`
+	Counterexample *Exhibit `json:"counterexample,omitempty"`
+}
+
+// CheckType checks T1 on one type of any depth, under a dialect's own rules.
+// Values that break a side condition are left out.
+func CheckType(ctx context.Context, n *model.Node) (r TypeResult, err error) {
+	const both = t1 | t1Bytes
+	cfg := Default(n.Codec().Dialect())
+	u, err := enum.New(n.Codec(), cfg.Bounds)
+	if err != nil {
+		return r, err
+	}
+	j, rng := newJudge(both, &cfg), rand.New(rand.NewPCG(cfg.Seed, 0))
+	j.detail = &detail{}
+	for nodes := 0; r.Sampled < typeSamples && nodes < sampleNodes; r.Sampled++ {
+		v := u.RandomValue(rng, n.Type())
+		if _, failed, _ := j.run(n, &v); failed != 0 {
+			r.Counterexample = new(exhibit(n, &v, model.ByteOffsets))
+			r.Counterexample.Why = j.detail.why
+			return r, nil
+		}
+		nodes += v.Nodes()
+	}
+	layouts, err := u.LayoutsOf(ctx, n)
+	if errors.Is(err, model.ErrLimit) {
+		return r, nil
+	} else if err != nil {
+		return r, err
+	}
+	stepper, steps := newStepper(layouts, both), 0
+	for step := range layouts.Steps() {
+		if _, failed := stepper.run(step.State, step.Production); failed != 0 || steps == maxTypeSteps {
+			return r, nil
+		}
+		steps++
+	}
+	r.Steps = steps
+	return r, nil
+}
