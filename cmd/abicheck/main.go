@@ -15,6 +15,6 @@ func main() { os.Exit(cli.Main(rootCommand())) }
 func rootCommand() *cobra.Command {
 	root := checkCommand()
 	root.AddCommand(countCommand(), lawsCommand(), faultsCommand(), counterexamplesCommand(), replayCommand(), mergeCommand(),
-		encodeCommand(), decodeCommand(), selectorCommand(), explainCommand(), auditCommand(), compareCommand(), vectorsCommand())
+		encodeCommand(), decodeCommand(), selectorCommand(), explainCommand(), auditCommand(), compareCommand(), vectorsCommand(), serveCommand())
 	return root
 }

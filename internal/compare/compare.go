@@ -48,22 +48,35 @@ func Run(ctx context.Context, a, b model.Dialect, depth int) (*Report, error) {
 			r.LeftOut++
 			continue
 		}
-		// A case that holds a known difference would only shrink to it.
-		if r.Compared++; !differs(c) || slices.Contains(causes, c.Type.Kind) || hasDifferingPart(s, c.Type, differs) {
-			continue
+		// The difference must be the top constructor's own, in the case and in what it shrinks to.
+		own := func(x enum.Case) bool {
+			return x.Type.Kind == c.Type.Kind && differs(x) && !hasDifferingPart(x.Type, differs)
 		}
-		if c = s.Universe.Shrink(c, differs); !slices.Contains(causes, c.Type.Kind) {
-			x, y, _ := encodeBoth(codecs, c)
+		if r.Compared++; !slices.Contains(causes, c.Type.Kind) && own(c) {
+			x, y, _ := encodeBoth(codecs, s.Universe.Shrink(c, own))
 			causes, r.Differences = append(causes, c.Type.Kind), append(r.Differences, [2]laws.Sample{x.sample(), y.sample()})
 		}
 	}
 	return r, nil
 }
 
-func hasDifferingPart(s *suite.Suite, t *model.Type, differs func(enum.Case) bool) bool {
+func hasDifferingPart(t *model.Type, differs func(enum.Case) bool) bool {
 	return suite.Has(t, func(part *model.Type) bool {
-		return part != t && differs(enum.Case{Type: part, Value: suite.Distinct(part, s.Universe.Least(part))})
+		return part != t && differs(enum.Case{Type: part, Value: suite.Distinct(part, filled(part))})
 	})
+}
+
+// filled returns a value with an element in every array, and the last branch of every choice.
+func filled(t *model.Type) (v model.Value) {
+	parts := t.Parts
+	if t.Kind.IsChoice() {
+		v.Choice = len(parts) - 1
+		parts = parts[v.Choice:]
+	}
+	for _, part := range parts {
+		v.Items = append(v.Items, filled(part))
+	}
+	return v
 }
 
 type encoded struct {

@@ -100,8 +100,10 @@ func (row Row) cells() []string {
 	value := row.Value
 	if row.Role == model.RolePadding.String() && len(row.Flags) == 0 {
 		value = "0"
-	} else if value == "" || len(row.Flags) > 0 && row.Base == nil && row.Role != model.RoleLength.String() {
-		value = strings.TrimSuffix(row.Word+" as "+value, " as ")
+	} else if value == "" {
+		value = row.Word
+	} else if row.unclean {
+		value = row.Word + " as " + value
 	}
 	return []string{row.Path, row.Type, value}
 }

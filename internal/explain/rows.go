@@ -26,6 +26,8 @@ type Row struct {
 	Target *int     `json:"target,omitempty"`
 	Flags  []string `json:"flags,omitempty"`
 	size   int
+	// unclean is set when Value hides some of Word.
+	unclean bool
 }
 
 func (r *reading) rows() []Row {
@@ -59,6 +61,7 @@ func (r *reading) rows() []Row {
 		}
 		if flag := use.Leniency.String() + ": " + use.Leniency.Meaning(); !slices.Contains(rows[i].Flags, flag) {
 			rows[i].Flags = slices.Insert(rows[i].Flags, 0, flag)
+			rows[i].unclean = rows[i].unclean || use.Leniency <= model.Padding
 		}
 	}
 	return rows

@@ -3,6 +3,7 @@ package suite
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"example.com/abicheck/model"
 )
@@ -11,7 +12,9 @@ import (
 type Probe struct {
 	// Form says what was changed, and Where in what sort of node.
 	Form, Where string
-	Wire        []byte
+	// Family is the same for forms that one missing check would let through.
+	Family string
+	Wire   []byte
 	// Address is where in the wire the change is.
 	Address int
 }
@@ -93,8 +96,22 @@ func (p *prober) where(s *model.Span) string {
 
 func (p *prober) add(form, where string, at int, wire []byte) {
 	if key := [2]string{form, where}; !p.seen[key] && !bytes.Equal(wire, p.wire) {
-		p.seen[key], p.probes = true, append(p.probes, Probe{form, where, bytes.Clone(wire), at})
+		p.seen[key], p.probes = true, append(p.probes, Probe{form, where, familyOf(form, where), bytes.Clone(wire), at})
 	}
+}
+
+func familyOf(form, where string) string {
+	for _, family := range [][2]string{{"offset + ", "huge offset"}, {"2^256 that wraps", "huge offset"}, {"offset 2^256", "huge offset"},
+		{"length + ", "huge length"}, {"length 2^256", "huge length"}, {"bool", "bool"}, {"trailing", "trailing bytes"},
+		{"block", "misplaced block"}, {"offset 0", "misplaced block"}, {"cut", "short wire"}, {"empty", "short wire"}, {"the end", "short wire"}} {
+		if strings.Contains(form, family[0]) {
+			return family[1]
+		}
+	}
+	if form == "a bit outside the value" || form == "not sign-extended" {
+		return "dirty " + strings.TrimRight(where, "0123456789")
+	}
+	return form
 }
 
 func word(x model.Word) []byte { return x.PaddedBytes(model.WordBytes) }

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"iter"
 	"math/rand/v2"
 	"slices"
 
@@ -40,7 +39,7 @@ func New(d model.Dialect) *Suite {
 	for _, name := range names {
 		s.atoms = append(s.atoms, s.mustParse(name))
 	}
-	s.Universe = s.universe(MaxLen)
+	s.Universe = s.universe(MaxLen, s.atoms)
 	return s
 }
 
@@ -53,8 +52,8 @@ func (s *Suite) mustParse(text string) *model.Type {
 	return t
 }
 
-func (s *Suite) universe(maxLen int) *enum.Universe {
-	u, err := enum.New(s.Codec, enum.Bounds{MaxLen: maxLen, MinCtors: 1, MaxCtors: 3, Atoms: s.atoms, OnlyAtoms: true})
+func (s *Suite) universe(maxLen int, atoms []*model.Type) *enum.Universe {
+	u, err := enum.New(s.Codec, enum.Bounds{MaxLen: maxLen, MinCtors: 1, MaxCtors: 3, Atoms: atoms, OnlyAtoms: true})
 	if err != nil {
 		panic(err)
 	}
@@ -72,9 +71,13 @@ func (s *Suite) Cover(ctx context.Context, depth int) ([]enum.Case, error) {
 		return nil, fmt.Errorf("%w: the depth of a cover suite is from 0 to %d", model.ErrLimit, MaxDepth)
 	}
 	cases := slices.DeleteFunc(s.boundaries(), func(c enum.Case) bool { return c.Type.Depth() > depth })
-	seen := map[string]bool{}
+	// Steps see only layouts. In Solcore's grammar a byte string has those of array(word).
+	atoms, seen := s.atoms, map[string]bool{}
+	if s.Codec.Dialect() != model.Solidity {
+		atoms = atoms[:3]
+	}
 	for _, level := range [][2]int{{min(depth, longArrayDepth), MaxLen}, {depth, 2}} {
-		layouts, err := s.universe(level[1]).Layouts(ctx, level[0])
+		layouts, err := s.universe(level[1], atoms).Layouts(ctx, level[0])
 		if err != nil {
 			return nil, err
 		}
@@ -82,8 +85,8 @@ func (s *Suite) Cover(ctx context.Context, depth int) ([]enum.Case, error) {
 			if ctx.Err() != nil {
 				return nil, context.Cause(ctx)
 			}
-			if c.Value = Distinct(c.Type, c.Value); !c.Type.Kind.IsAtom() && !seen[c.String()] {
-				seen[c.String()], cases = true, append(cases, c)
+			if text := c.String(); !c.Type.Kind.IsAtom() && !seen[text] {
+				seen[text], cases = true, append(cases, s.dress(c, len(cases)))
 			}
 		}
 	}
@@ -106,16 +109,19 @@ func sortBySize(cases []enum.Case) {
 	}
 }
 
-// Random yields seeded random cases of depth 0 to depth, without end.
-func (s *Suite) Random(seed uint64, depth int) iter.Seq[enum.Case] {
-	return func(yield func(enum.Case) bool) {
-		for rng := rand.New(rand.NewPCG(seed, 0)); ; {
-			c := s.Universe.Random(rng, max(rng.IntN(depth+1), rng.IntN(depth+1)))
-			if c.Value = s.scatter(rng, c.Type, Distinct(c.Type, c.Value)); !yield(c) {
-				return
-			}
+// Random draws seeded cases up to a depth until n of them are wanted, or it has
+// drawn 100 for each. It returns them all, smallest first.
+func (s *Suite) Random(seed uint64, depth, n int, wanted func(*model.Type) bool) (cases []enum.Case) {
+	rng := rand.New(rand.NewPCG(seed, 0))
+	for found := 0; found < n && len(cases) < 100*(found+10); {
+		c := s.Universe.Random(rng, max(rng.IntN(depth+1), rng.IntN(depth+1)))
+		c.Value = s.scatter(rng, c.Type, Distinct(c.Type, c.Value))
+		if cases = append(cases, c); wanted(c.Type) {
+			found++
 		}
 	}
+	sortBySize(cases)
+	return cases
 }
 
 // scatter puts a boundary value in about a third of the leaves.

@@ -1,7 +1,9 @@
 package suite
 
 import (
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"example.com/abicheck/enum"
 	"example.com/abicheck/model"
@@ -14,6 +16,9 @@ func Distinct(t *model.Type, v model.Value) model.Value {
 	var fill func(t *model.Type, v *model.Value)
 	n := uint64(0)
 	fill = func(t *model.Type, v *model.Value) {
+		if t.Kind == model.Bytes && len(v.Items) > 0 { // it was an array of that many words
+			v.Items, v.Bytes = nil, make([]byte, model.WordBytes*len(v.Items)-1)
+		}
 		for i := range v.Items {
 			fill(t.Item(v, i), &v.Items[i])
 		}
@@ -27,7 +32,7 @@ func Distinct(t *model.Type, v model.Value) model.Value {
 			if v.Word.SetUint64(10 + n%117); t.Kind == model.Int && n%2 == 1 {
 				v.Word.Neg(&v.Word)
 			}
-		case t.Kind == model.Bytes:
+		case t.Kind == model.Bytes || !utf8.Valid(v.Bytes):
 			for i := range v.Bytes {
 				v.Bytes[i] = byte('a' + (n+uint64(i))%26)
 			}
@@ -37,6 +42,38 @@ func Distinct(t *model.Type, v model.Value) model.Value {
 	}
 	fill(t, &v)
 	return v
+}
+
+// plainNodes is the size up to which a step's case keeps its first atoms, and so stays the smallest.
+const plainNodes = 4
+
+// dress swaps a case's atoms for others of the same layout, in a turn that
+// differs from case to case, and makes its leaves distinct.
+func (s *Suite) dress(c enum.Case, turn int) enum.Case {
+	words := slices.DeleteFunc(slices.Clone(s.atoms), func(t *model.Type) bool { return t.Bits() == 0 || t.Kind == model.Function })
+	blobs := turn%2 == 1
+	var swap func(t *model.Type, element bool) *model.Type
+	swap = func(t *model.Type, element bool) *model.Type {
+		switch {
+		case t.Bits() > 0 && !element: // compilers have arrays of only some atoms
+			turn++
+			return words[turn%len(words)]
+		case blobs && t.Kind == model.Bytes:
+			return &model.Type{Kind: model.String}
+		case blobs && t.Kind == model.Array && t.Parts[0].Bits() > 0 && s.Codec.Dialect() != model.Solidity:
+			return &model.Type{Kind: model.Bytes}
+		}
+		out := *t
+		out.Parts = make([]*model.Type, len(t.Parts))
+		for i, part := range t.Parts {
+			out.Parts[i] = swap(part, t.Kind == model.Array)
+		}
+		return &out
+	}
+	if c.Type.Nodes() > plainNodes {
+		c.Type = swap(c.Type, false)
+	}
+	return enum.Case{Type: c.Type, Value: Distinct(c.Type, c.Value)}
 }
 
 // Strings that codecs have got wrong: control, zero-width and multi-byte characters at either end.

@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"example.com/abicheck/enum"
+	"example.com/abicheck/internal/protocol"
 	"example.com/abicheck/model"
 )
 
@@ -18,9 +19,11 @@ type Vector struct {
 	// Valid is set when Wire is the encoding of Value.
 	Valid bool `json:"valid"`
 	// Value is absent from an invalid vector on which even the lenient decoder reaches its work limit.
-	Value    string `json:"value,omitempty"`
-	Wire     string `json:"wire"`
-	ZeroSize bool   `json:"zeroSize,omitempty"`
+	Value string `json:"value,omitempty"`
+	// JSON is Value in the form of abidiff's protocol, for readers with no parser of the notation.
+	JSON     json.RawMessage `json:"json,omitempty"`
+	Wire     string          `json:"wire"`
+	ZeroSize bool            `json:"zeroSize,omitempty"`
 	// The rest is for invalid vectors.
 	Form       string          `json:"form,omitempty"`
 	Leniency   *model.Leniency `json:"leniency,omitempty"`
@@ -83,6 +86,7 @@ func (s *Suite) WriteVectors(w io.Writer, cases []enum.Case) error {
 		base := Vector{Format: 1, Dialect: d, Type: d.Format(c.Type), ZeroSize: ZeroSize(c.Type)}
 		valid := base
 		valid.Valid, valid.Value, valid.Wire = true, model.FormatValue(c.Type, &c.Value), Hex(wire)
+		valid.JSON = protocol.MarshalValue(c.Type, &c.Value)
 		if err := errors.Join(err, out.Encode(valid)); err != nil {
 			return err
 		}
@@ -95,7 +99,7 @@ func (s *Suite) WriteVectors(w io.Writer, cases []enum.Case) error {
 			v := base
 			v.Wire, v.Form, v.Leniency, v.AcceptedBy = Hex(probe.Wire), probe.Form+", in "+probe.Where, &refusal.Leniency, AcceptedBy(n, probe.Wire, ProbeWork)
 			if got, err := (&model.Decoder{Policy: model.Lenient, Work: ProbeWork}).Decode(n, probe.Wire); err == nil {
-				v.Value = model.FormatValue(c.Type, got)
+				v.Value, v.JSON = model.FormatValue(c.Type, got), protocol.MarshalValue(c.Type, got)
 			}
 			if err := out.Encode(v); err != nil {
 				return err

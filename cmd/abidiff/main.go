@@ -1,0 +1,43 @@
+// Command abidiff holds real compilers and ABI libraries to the model.
+//
+// It links go-ethereum, which is under the LGPL.
+package main
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"example.com/abicheck/internal/cli"
+	"example.com/abicheck/internal/gethabi"
+	"example.com/abicheck/internal/protocol"
+	"example.com/abicheck/internal/targets"
+)
+
+func main() { os.Exit(cli.Main(rootCommand())) }
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "abidiff",
+		Short: "Compare a real compiler or ABI library with the model",
+		Long: `abidiff sends cases to a real implementation, and compares its encodings, its
+decodings and its leniencies with the model's. It shrinks what differs, groups it
+by cause, and writes report.md and report.json to the output folder.
+
+The solcore target reads SOLCORE_SRC, SOLCORE_REV and SOLC_OPTIMIZE=1, and runs
+sol-core and yule from PATH.
+
+Exit codes: 0 agrees, 1 diverges, 2 bad usage or a missing tool, 3 interrupted.`,
+		Example: `  abidiff --target geth --cover --depth 3
+  abidiff --target viem --random --seed 7 --n 1000 --policy solc
+  abidiff --target solc --solc node_modules/.bin/solcjs --known known.json
+  abidiff --exec './my-adapter' --cover`,
+	}
+	o := addFlags(root)
+	root.RunE = func(cmd *cobra.Command, _ []string) error { return o.run(cmd) }
+	root.AddCommand(&cobra.Command{Use: targets.ServeGeth, Hidden: true, RunE: func(*cobra.Command, []string) error {
+		return protocol.Serve(os.Stdin, os.Stdout, gethabi.Implementation())
+	}})
+	root.InitDefaultCompletionCmd()
+	return root
+}
