@@ -63,7 +63,7 @@ func (r *run) restore(data []byte) error {
 		file checkpointFile
 		body checkpointBody
 	)
-	switch err := json.Unmarshal(data, &file); {
+	switch err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &file); {
 	case err != nil:
 		return fmt.Errorf("it is damaged, or no checkpoint (%w)", err)
 	case file.Format == 0:

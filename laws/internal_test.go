@@ -1,0 +1,103 @@
+package laws
+
+import (
+	"encoding/json"
+	"os"
+	"testing"
+
+	"example.com/abicheck/enum"
+	"example.com/abicheck/internal/testenv"
+	"example.com/abicheck/model"
+)
+
+func depth2() *enum.Cases {
+	return testenv.Must(testenv.Must(enum.New(model.Solcore.Codec(), enum.DefaultBounds())).Cases(2))
+}
+
+// One operation is one case of the direct method's inner loop, on one core, cycling through all of depth 2.
+func BenchmarkDirect(b *testing.B) {
+	cases, cfg := depth2(), Default(model.Solcore)
+	for name, laws := range map[string]lawSet{"T1": t1, "all": coreLaws} {
+		b.Run(name, func(b *testing.B) {
+			j, cur, t := newJudge(laws, &cfg), cases.Cursor(), new(tally)
+			b.ReportAllocs()
+			for left := uint64(b.N); left > 0; {
+				left -= runRange(b.Context(), j, cur, t, 0, left).Visited
+			}
+			if b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "cases/s"); t.smallest != [32]*enum.Case{} {
+				b.Fatal("a case failed")
+			}
+		})
+	}
+}
+
+func BenchmarkInduction(b *testing.B) {
+	cfg := Default(model.Solcore)
+	cfg.Method, cfg.Workers, cfg.Laws = Induction, 1, []string{"decode_encode_fits", "decode_encode_bytes", "encodeAnn_one"}
+	for b.Loop() {
+		if err := testenv.Must(Check(b.Context(), cfg)).Err(); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
+func TestTheDirectLoopDoesNotAllocate(t *testing.T) {
+	cases, cfg := depth2(), Default(model.Solcore)
+	j, cur, counts := newJudge(coreLaws, &cfg), cases.Cursor(), new(tally)
+	const from, n = 100_000, 100_000
+	// Seeking allocates a few times. A case must not.
+	if allocs := testing.AllocsPerRun(1, func() { runRange(t.Context(), j, cur, counts, from, n) }); allocs > n/1000 {
+		t.Errorf("%v allocations in %d cases", allocs, n)
+	}
+}
+
+func TestADirectRunThatMissesACaseDoesNotHold(t *testing.T) {
+	cfg := Default(model.Solcore)
+	cfg.Method, cfg.Bounds.Depth, cfg.Laws = Direct, 1, []string{"decode_encode_fits"}
+	r := testenv.Must(Check(t.Context(), cfg))
+	r.Methods.Direct.Visited--
+	if r.conclude(); r.Verdict != Incomplete {
+		t.Error(r.Verdict)
+	}
+}
+
+func FuzzParseResult(f *testing.F) {
+	f.Add(testenv.Must(os.ReadFile("testdata/v1/shard-0.json")))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		r, err := ParseResult(data)
+		if err != nil {
+			return
+		}
+		merged, err := Merge(r, r)
+		if err != nil || r.Shard != nil && r.Shard.Count > 1 && merged.Verdict == Holds {
+			t.Fatalf("one shard merges to %+v, %v", merged, err)
+		}
+	})
+}
+
+// The fuzzer could never match a checksum, so it gets to write the body.
+func FuzzCheckpoint(f *testing.F) {
+	var file checkpointFile
+	if err := json.Unmarshal(testenv.Must(os.ReadFile("testdata/v1/checkpoint.json")), &file); err != nil {
+		f.Fatal(err)
+	}
+	f.Add([]byte(file.Body))
+	cfg := Default(model.Solcore)
+	cfg.Bounds.Depth, cfg.Bounds.MaxCtors, cfg.Laws = 3, 2, []string{"decode_encode_fits"}
+	planned := testenv.Must(newRun(cfg))
+	if err := planned.prepare(f.Context()); err != nil {
+		f.Fatal(err)
+	}
+	f.Fuzz(func(t *testing.T, body []byte) {
+		r := *planned
+		r.result = blankLike(planned.result)
+		if r.restore(body) == nil && len(body) < 100 {
+			t.Fatal("so short a file is accepted")
+		}
+		if data, err := json.Marshal(checkpointFile{checkpointFormat, checksum(body), body}); err == nil && r.restore(data) == nil {
+			if err := r.runInduction(t.Context()); err != nil {
+				t.Fatal(err)
+			}
+		}
+	})
+}
