@@ -62,9 +62,9 @@ var layoutFaults = []Fault{
 		plant: func(r *model.Rules) {
 			r.Array.Encode = encodeArrayTo(func(_, cursor int) int { return cursor & 31 })
 		}},
-	{Name: "length-3-bits", Law: t1, Depth: 1, MaxLen: 8,
-		About: "The writer keeps only the low 3 bits of a length.",
-		plant: store(model.RoleLength, func(s model.Stored) model.Word { return model.Word{s.Word[0] & 7} })},
+	{Name: "length-2-bits", Law: t1, Depth: 1, MaxLen: 4,
+		About: "The writer keeps only the low 2 bits of a length.",
+		plant: store(model.RoleLength, func(s model.Stored) model.Word { return model.Word{s.Word[0] & 3} })},
 	{Name: "unwritten-padding", Law: "encHead_length", Depth: 1,
 		About: "A sum does not write its padding, as in Solcore 23dbcdda, where it then leaks memory.",
 		plant: func(r *model.Rules) { r.Sum.Encode = encodeSumPadding(func(*model.Writer, int, int) {}) }},

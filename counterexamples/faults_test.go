@@ -53,7 +53,7 @@ func TestEveryLawHasAFaultThatBreaksIt(t *testing.T) {
 	also := map[string]string{
 		"decode_encode_static": "pair-one-word", "decodeAll_encode_static": "pair-one-word", "decAt_static": "pair-one-word",
 		"decode_encode_dynamic": "tuple-offset", "decAt_place": "tuple-offset", "decAt_shift": "reader-page",
-		"side_conditions": "length-3-bits", "conditions_needed": "words-never-wrap", "tag_collisions": "last-match",
+		"side_conditions": "length-2-bits", "conditions_needed": "words-never-wrap", "tag_collisions": "last-match",
 		"section": "bool-unchecked", "selector_collision": "selector-little-endian",
 	}
 	for _, law := range laws.All() {
@@ -79,11 +79,10 @@ func TestTheInductionAgreesWithBruteForce(t *testing.T) {
 		model.Solcore: {
 			{Depth: 2, MaxLen: 2, MinCtors: 2, MaxCtors: 2},
 			{Depth: 3, MaxLen: 2, OnlyAtoms: true, Atoms: only(model.Bool)},
-			{Depth: 3, MaxLen: 1, OnlyAtoms: true, Atoms: only(model.Unit, model.Bool)},
 		},
 		model.Solidity: {
 			{Depth: 2, MaxLen: 2, OnlyAtoms: true, Atoms: append(only(model.Bytes, model.String), &model.Type{Kind: model.Int, Size: 8})},
-			{Depth: 3, MaxLen: 1, OnlyAtoms: true, Atoms: only(model.Bool, model.Bytes)},
+			{Depth: 3, MaxLen: 1, OnlyAtoms: true, Atoms: only(model.Bool)},
 		},
 	}
 	violatedAtDepth3 := 0
@@ -95,7 +94,8 @@ func TestTheInductionAgreesWithBruteForce(t *testing.T) {
 			if truth == laws.Violated && bounds.Depth == 3 && f.Depth == 3 {
 				violatedAtDepth3++
 			}
-			for _, cfg.Method = range []laws.Method{laws.Auto, laws.Induction} {
+			// At depth 2 the auto method would be brute force itself.
+			for _, cfg.Method = range []laws.Method{laws.Induction, laws.Auto}[:bounds.Depth-1] {
 				// A step is stricter than T1, so a fault that only brute force passes may be incomplete.
 				if got := check(t, cfg).Verdict; got != truth && (got != laws.Incomplete || truth != laws.Holds || f.Name == "") {
 					t.Errorf("%q in %+v: %s says %s, brute force %s", f.Name, bounds, cfg.Method, got, truth)

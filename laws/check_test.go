@@ -131,7 +131,8 @@ func TestRulesThatBreakOneConditionOfAStep(t *testing.T) {
 	for want, change := range map[string]func(*model.Rules){
 		"decoded twice": func(r *model.Rules) {
 			r.Tup.Decode = func(r *model.Reader, at int) {
-				if own.Tup.Decode(r, at); !r.Frame().Dynamic {
+				// Only where the item has no width, and so nothing to go wrong in it.
+				if own.Tup.Decode(r, at); r.Frame().Head == 0 {
 					r.Child(0, at)
 				}
 			}

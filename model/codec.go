@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync/atomic"
 )
 
@@ -12,6 +13,8 @@ type Codec struct {
 	rules Rules
 	bits  int
 	max   Word
+	// plainNumber is set for the kinds whose rule is known to store the number as it is.
+	plainNumber [FixedArray + 1]bool
 }
 
 // New returns the codec of the rules with words of 1 to 256 bits.
@@ -34,6 +37,10 @@ func (d Dialect) Codec() *Codec {
 func (r *Rules) codec(bits int) *Codec {
 	c := &Codec{rules: *r, bits: bits}
 	c.max.Rsh(c.max.SetAllOne(), uint(256-bits))
+	changed := r.Changes()
+	for kind, name := range map[Kind]string{Uint: "Uint.", Bool: "Bool.", Address: "Address."} {
+		c.plainNumber[kind] = !slices.ContainsFunc(changed, func(f string) bool { return strings.HasPrefix(f, name) })
+	}
 	return c
 }
 
@@ -56,6 +63,11 @@ type Node struct {
 	decode func(*Reader, int)
 	frame  Frame
 	parts  []*Node
+	// For an unsigned atom under its dialect's own rule, plainNumber is set and
+	// excess has the bits that no value has. Most nodes are such leaves, and where
+	// nothing is traced or out of range, Child moves the word without calling the rule.
+	plainNumber bool
+	excess      Word
 	// Item i of a value is of part i&itemMask + Choice.
 	itemMask int
 	arity    int // -1 for an array
@@ -173,6 +185,9 @@ func (c *Codec) Assemble(n *Node, t *Type, parts []*Node) {
 	n.arity, n.branches, n.itemMask = t.arity(), 1, -1
 	n.bits = min(t.Bits(), c.bits)
 	n.narrow = 0 < n.bits && n.bits < 256
+	if n.plainNumber = c.plainNumber[t.Kind]; n.plainNumber {
+		n.excess.Lsh(n.excess.SetAllOne(), uint(n.bits))
+	}
 	if t.Kind.IsList() || t.Kind.IsChoice() {
 		n.itemMask = 0
 	}

@@ -54,8 +54,10 @@ func (d *Decoder) start(n *Node, wire []byte, base int) *Reader {
 	r.wire, r.base, r.end, r.used, r.err, r.visit = wire, base*WordBytes, 0, 0, nil, -1
 	r.policy, r.trace, r.load = d.Policy, d.Trace, n.codec.rules.Load
 	r.offsetUnit = [...]int{ByteOffsets: 1, WordOffsets: WordBytes}[d.Scale]
-	if r.trace != nil {
+	if r.plainReach = 0; r.trace != nil {
 		r.trace.reset()
+	} else if r.load == nil {
+		r.plainReach = uint(max(len(wire)-WordBytes+1, 0))
 	}
 	if r.limit = d.Work; r.limit == 0 {
 		r.limit = baseWork + workPerWord*wordsFor(len(wire))

@@ -22,6 +22,7 @@ func (e *Encoder) Place(n *Node, v *Value, at, cursor int) ([]byte, error) {
 	clear(w.buf[:w.dirty])
 	w.dirty, w.base, w.err, w.visit = 0, 0, nil, -1
 	w.scale, w.codec, w.trace = e.Scale, n.codec, e.Trace
+	w.perWord, w.lowMask = e.Scale.PerWord(), n.codec.max[0]
 	w.plain = e.Trace == nil && n.codec.rules.Store == nil
 	if w.trace != nil {
 		w.trace.reset()

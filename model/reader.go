@@ -1,7 +1,5 @@
 package model
 
-import "encoding/binary"
-
 // A Reader is what a decoding rule works with: the current node's shape, reads
 // at positions in the current region, and the value being built. Words past the
 // end of the wire are zero. After an error no further child is run.
@@ -11,6 +9,8 @@ type Reader struct {
 	base  int // bytes
 	outer int // the base before the last Follow
 	wire  []byte
+	// plainReach is the first address whose word is not whole, or 0 under a trace or a Load.
+	plainReach uint
 	// end is the address after the furthest block so far. In an encoding, the next block starts there.
 	end         int
 	offsetUnit  int // bytes
@@ -92,8 +92,22 @@ func (r *Reader) Child(i, at int) {
 	if r.err != nil {
 		return
 	}
-	node, value, base, outer := r.node, r.value, r.base, r.outer
-	r.run(node.item(value, i), &value.Items[i], i, at)
+	node, value, base := r.node, r.value, r.base
+	n, v := node.item(value, i), &value.Items[i]
+	if address := base + at*WordBytes; n.plainNumber && r.inPlainReach(address) {
+		x0, x1, x2, x3 := limbs(r.wire[address:])
+		if x0&n.excess[0]|x1&n.excess[1]|x2&n.excess[2]|x3&n.excess[3] == 0 {
+			v.Word[0], v.Word[1], v.Word[2], v.Word[3] = x0, x1, x2, x3
+			return
+		}
+	}
+	outer := r.outer
+	if r.trace == nil {
+		r.node, r.value, r.outer = n, v, base
+		n.decode(r, at)
+	} else {
+		r.run(n, v, i, at)
+	}
 	r.node, r.value, r.base, r.outer = node, value, base, outer
 }
 
@@ -165,126 +179,4 @@ func (r *Reader) use(need Policy, l Leniency, address int) {
 	if r.policy&need == 0 {
 		r.err = &Refusal{l, address}
 	}
-}
-
-// Atom reads a word as the value of a one-word atom. The rule may clean it in place.
-func (r *Reader) Atom(at int) *Word {
-	r.read(&r.value.Word, at, RoleData)
-	return &r.value.Word
-}
-
-// Number reads a length or a sum's tag. Anything above 2^40 is 2^40.
-func (r *Reader) Number(at int, role Role) int {
-	var x Word
-	r.read(&x, at, role)
-	n := int(min(x[0], far))
-	if x[1]|x[2]|x[3] != 0 {
-		n = far
-	}
-	if r.trace != nil {
-		r.trace.Spans[len(r.trace.Spans)-1].Number = n
-	}
-	return n
-}
-
-// IsTag reports whether a word is the tag of constructor i.
-func (r *Reader) IsTag(at, i int) bool {
-	var x Word
-	r.read(&x, at, RoleTag)
-	if r.trace != nil {
-		span := &r.trace.Spans[len(r.trace.Spans)-1]
-		span.Hashed, span.Number = true, i
-	}
-	tag := &r.node.tags[i]
-	return (x[0]^tag[0])|(x[1]^tag[1])|(x[2]^tag[2])|(x[3]^tag[3]) == 0
-}
-
-// Pad checks that n words are zero.
-func (r *Reader) Pad(at, n int) {
-	if n > 0 {
-		r.zeros(r.base+at*WordBytes, n*WordBytes)
-	}
-}
-
-func (r *Reader) zeros(start, size int) {
-	if r.trace == nil && r.policy&Padding.bit() != 0 {
-		return
-	}
-	if r.trace != nil {
-		r.trace.span(r.visit, RolePadding, start, size, r.base, 0)
-	}
-	padding := r.wire[min(max(start, 0), len(r.wire)):min(max(start+size, 0), len(r.wire))]
-	// Shared blocks can ask for the same padding many times.
-	if !r.spend(len(padding) / WordBytes) {
-		return
-	}
-	i := 0
-	for i+8 <= len(padding) && binary.LittleEndian.Uint64(padding[i:]) == 0 {
-		i += 8
-	}
-	for ; i < len(padding); i++ {
-		if padding[i] != 0 {
-			r.use(Padding.bit(), Padding, start+i)
-			return
-		}
-	}
-}
-
-// Blob reads n bytes, zero-padded to whole words, as the value of a byte string.
-func (r *Reader) Blob(at, n int) {
-	start, padded := r.base+at*WordBytes, wordsFor(n)*WordBytes
-	switch {
-	case n == 0:
-		return
-	case start+n > len(r.wire):
-		r.use(Truncated.bit(), Truncated, len(r.wire))
-	case start+padded > len(r.wire) && r.policy&Truncated.bit() == 0 && r.policy&missingPadding != 0:
-		r.use(missingPadding, Padding, len(r.wire))
-	case start+padded > len(r.wire):
-		r.use(Truncated.bit(), Truncated, len(r.wire))
-	}
-	r.end = max(r.end, start+padded)
-	if r.trace != nil {
-		r.trace.span(r.visit, RoleData, start, n, r.base, 0)
-	}
-	if !r.spend(padded / WordBytes) {
-		return
-	}
-	if start+n <= len(r.wire) {
-		r.value.Bytes = r.wire[start : start+n : start+n]
-	} else {
-		r.value.Bytes = make([]byte, n)
-		copy(r.value.Bytes, r.wire[min(start, len(r.wire)):])
-	}
-	if padded > n {
-		r.zeros(start+n, padded-n)
-	}
-}
-
-// read is under every read of a word.
-func (r *Reader) read(x *Word, at int, role Role) {
-	address := r.base + at*WordBytes
-	if r.trace != nil {
-		r.trace.span(r.visit, role, address, WordBytes, r.base, 0)
-	}
-	switch {
-	case r.load != nil:
-		*x = r.load(r.wire, address, role)
-	case address >= 0 && address+WordBytes <= len(r.wire):
-		b := r.wire[address : address+WordBytes]
-		x[3], x[2] = binary.BigEndian.Uint64(b), binary.BigEndian.Uint64(b[8:])
-		x[1], x[0] = binary.BigEndian.Uint64(b[16:]), binary.BigEndian.Uint64(b[24:])
-	default:
-		*x = WordAt(r.wire, address)
-	}
-}
-
-// WordAt returns the 32 bytes at an address, with zeros for those outside the wire.
-func WordAt(wire []byte, address int) (x Word) {
-	if address >= 0 && address < len(wire) {
-		var b [WordBytes]byte
-		copy(b[:], wire[address:])
-		x.SetBytes32(b[:])
-	}
-	return x
 }

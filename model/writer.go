@@ -17,10 +17,13 @@ type Writer struct {
 	dirty int
 	plain bool // no trace, and no Store
 	scale Scale
-	codec *Codec
-	trace *Trace
-	visit int
-	err   error
+	// perWord and lowMask save each offset two loads.
+	perWord int
+	lowMask uint64
+	codec   *Codec
+	trace   *Trace
+	visit   int
+	err     error
 }
 
 // Frame returns the current node's frame.
@@ -53,14 +56,29 @@ func (w *Writer) Enter(at int) { w.base += at }
 // Child encodes item i, and returns the position after its tail.
 func (w *Writer) Child(i, at, cursor int) int {
 	node, value, base := w.node, w.value, w.base
-	cursor = w.run(node.item(value, i), &value.Items[i], i, at, cursor)
+	n, v := node.item(value, i), &value.Items[i]
+	if start := (base + at) * WordBytes; n.plainNumber && w.plain && start >= 0 && start+WordBytes <= len(w.buf) &&
+		len(v.Items)|v.Choice == 0 && v.Word[0]&n.excess[0]|v.Word[1]&n.excess[1]|v.Word[2]&n.excess[2]|v.Word[3]&n.excess[3] == 0 {
+		putWord(w.buf[start:start+WordBytes], &v.Word)
+		w.dirty = max(w.dirty, start+WordBytes)
+		return cursor
+	}
+	if w.trace == nil && n.admits(v) && !n.narrow {
+		w.node, w.value = n, v
+		cursor = n.encode(w, at, cursor)
+	} else {
+		cursor = w.run(n, v, i, at, cursor)
+	}
 	w.node, w.value, w.base = node, value, base
 	return cursor
 }
 
+func (n *Node) admits(v *Value) bool {
+	return (len(v.Items) == n.arity || n.arity < 0) && uint(v.Choice) < uint(n.branches)
+}
+
 func (w *Writer) run(n *Node, v *Value, item, at, cursor int) int {
-	if len(v.Items) != n.arity && n.arity >= 0 || uint(v.Choice) >= uint(n.branches) ||
-		n.narrow && !inRange(n.typ.Kind, n.bits, &v.Word) {
+	if !n.admits(v) || n.narrow && !inRange(n.typ.Kind, n.bits, &v.Word) {
 		w.refuse(n, v)
 		return cursor
 	}
@@ -90,16 +108,20 @@ func (w *Writer) Number(at int, role Role, n int) { w.number(at, role, n, n) }
 // Offset writes the offset of a position in the current region, scaled, modulo 2^W.
 func (w *Writer) Offset(at, target int) {
 	if !w.node.bare {
-		w.number(at, RoleOffset, target*w.scale.PerWord(), (w.base+target)*WordBytes)
+		w.number(at, RoleOffset, target*w.perWord, (w.base+target)*WordBytes)
 	}
 }
 
 func (w *Writer) number(at int, role Role, n, meaning int) {
-	if !w.plain {
+	start := (w.base + at) * WordBytes
+	if !w.plain || start < 0 || start+WordBytes > len(w.buf) {
 		w.store(at, role, &Word{uint64(n)}, meaning)
-	} else if slot := w.room(at, WordBytes); slot != nil {
-		putWord(slot, &Word{uint64(n) & w.codec.max[0]})
+		return
 	}
+	slot := (*[WordBytes]byte)(w.buf[start:])
+	*slot = [WordBytes]byte{}
+	binary.BigEndian.PutUint64(slot[WordBytes-8:], uint64(n)&w.lowMask)
+	w.dirty = max(w.dirty, start+WordBytes)
 }
 
 // Tag writes the tag of constructor i.
@@ -142,7 +164,7 @@ func (w *Writer) Blob(at int, data []byte) int {
 
 func wordsFor(bytes int) int { return (bytes + WordBytes - 1) / WordBytes }
 
-// store is the write of a word under a trace or an overridden Store.
+// store is the general write of a word. The callers above bypass it when nothing is traced or overridden.
 func (w *Writer) store(at int, role Role, exact *Word, meaning int) *Span {
 	var x Word
 	x.And(exact, &w.codec.max)

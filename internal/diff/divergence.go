@@ -129,6 +129,8 @@ func loci(job Job, got []byte) []string {
 		owner := trace.Visits[s.Visit].Node.Type().Kind.String()
 		if s.Role == model.RolePadding {
 			owner = "a choice"
+		} else if s.Role == model.RoleLength || s.Role == model.RoleOffset && (owner == "array" || owner == "bytes" || owner == "string") {
+			owner = "an array or byte string"
 		}
 		if name := s.Role.String() + " of " + owner; !slices.Contains(names, name) {
 			names = append(names, name)
@@ -173,11 +175,15 @@ func gist(message string) string {
 }
 
 // skeleton lists the constructors in a type, outermost first. It leaves out
-// atoms, and takes a struct for an enum and T[k] for any k.
+// atoms, and takes sums and enums for one, and T[k] for any k.
 func skeleton(t *model.Type) string {
 	var names []string
 	suite.Has(t, func(part *model.Type) bool {
-		if name := part.Kind.String(); !part.Kind.IsAtom() && len(names) < 4 {
+		name := part.Kind.String()
+		if part.Kind.IsChoice() {
+			name = "choice"
+		}
+		if !part.Kind.IsAtom() && len(names) < 4 {
 			names = append(names, name)
 		}
 		return false

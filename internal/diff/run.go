@@ -57,8 +57,12 @@ type runner struct {
 	shrinksLeft int
 }
 
-// chunk is how many cases a target is given at once.
-const chunk = 1024
+const (
+	// chunk is how many cases a target is given at once.
+	chunk = 1024
+	// alwaysDecoded is how many of the smallest cases even a target with DearDecoding decodes.
+	alwaysDecoded = 500
+)
 
 // Run holds the target to the model on the cases, which should come smallest first.
 // When ctx ends it returns what was done.
@@ -118,6 +122,7 @@ func (r *runner) plan(cases []enum.Case) (jobs []Job) {
 		default:
 			job := r.job(c)
 			job.Probes = picker.Pick(job.Node, &c.Value)
+			job.EncodeOnly = r.info.DearDecoding && len(jobs) >= alwaysDecoded && len(jobs)%8 != 0 && job.Probes == nil
 			jobs = append(jobs, job)
 		}
 	}
@@ -138,7 +143,7 @@ func (r *runner) record(job Job, answer Answer) (crashed bool) {
 		}
 	}
 	// A compiler's answers are dear, so shrinking reuses them.
-	if r.info.Compiler {
+	if r.info.Compiler && !job.EncodeOnly {
 		r.tried[job.String()] = found
 	}
 	return crashed

@@ -31,6 +31,9 @@ type Info struct {
 	Variants []string `json:"variants,omitempty"`
 	// Compiler is set when a call of Run costs seconds, however few its jobs.
 	Compiler bool `json:"-"`
+	// DearDecoding is set when decoding costs far more than encoding. In a large
+	// run only the small cases, those with probes and every eighth are then decoded.
+	DearDecoding bool `json:"-"`
 }
 
 // A Reproduction is a snippet, and for a compiler the files of a regression test, by extension.
@@ -45,6 +48,8 @@ type Job struct {
 	Node   *model.Node
 	Wire   []byte
 	Probes []suite.Probe
+	// EncodeOnly lets a target leave the decoding out.
+	EncodeOnly bool
 }
 
 // An Answer is all that a target did with a job.

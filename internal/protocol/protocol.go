@@ -45,7 +45,7 @@ type Hello struct {
 	Version string `json:"version,omitempty"`
 	// Dialect is solidity if absent.
 	Dialect *model.Dialect `json:"dialect,omitempty"`
-	// Only and Unsupported name atoms and constructors. The latter may also have "zero-size".
+	// Only and Unsupported name atoms and constructors. Only may also have whole types, and Unsupported "zero-size".
 	Only        []string `json:"only,omitempty"`
 	Unsupported []string `json:"unsupported,omitempty"`
 }

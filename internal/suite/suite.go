@@ -39,7 +39,7 @@ func New(d model.Dialect) *Suite {
 	for _, name := range names {
 		s.atoms = append(s.atoms, s.mustParse(name))
 	}
-	s.Universe = s.universe(MaxLen, s.atoms)
+	s.Universe = s.universe(MaxLen, 1, s.atoms)
 	return s
 }
 
@@ -52,17 +52,18 @@ func (s *Suite) mustParse(text string) *model.Type {
 	return t
 }
 
-func (s *Suite) universe(maxLen int, atoms []*model.Type) *enum.Universe {
-	u, err := enum.New(s.Codec, enum.Bounds{MaxLen: maxLen, MinCtors: 1, MaxCtors: 3, Atoms: atoms, OnlyAtoms: true})
+func (s *Suite) universe(maxLen, minCtors int, atoms []*model.Type) *enum.Universe {
+	u, err := enum.New(s.Codec, enum.Bounds{MaxLen: maxLen, MinCtors: minCtors, MaxCtors: 3, Atoms: atoms, OnlyAtoms: true})
 	if err != nil {
 		panic(err)
 	}
 	return u
 }
 
-// longArrayDepth is the last depth whose steps have arrays of three. Past it
-// they have two: the steps of an array grow as the cube of the tails below it.
-const longArrayDepth = 2
+// wideDepth is the last depth whose steps have structs and arrays of three. Past
+// it they are those of abicheck's default bounds: with three elements, an
+// array's steps grow as the cube of the tails below it.
+const wideDepth = 2
 
 // Cover returns a case for each step of the induction to a depth, smallest first,
 // after every atom at its boundaries. Leaves differ from each other where they can.
@@ -76,8 +77,8 @@ func (s *Suite) Cover(ctx context.Context, depth int) ([]enum.Case, error) {
 	if s.Codec.Dialect() != model.Solidity {
 		atoms = atoms[:3]
 	}
-	for _, level := range [][2]int{{min(depth, longArrayDepth), MaxLen}, {depth, 2}} {
-		layouts, err := s.universe(level[1], atoms).Layouts(ctx, level[0])
+	for _, level := range []struct{ depth, maxLen, minCtors int }{{min(depth, wideDepth), MaxLen, 1}, {depth, 2, 2}} {
+		layouts, err := s.universe(level.maxLen, level.minCtors, atoms).Layouts(ctx, level.depth)
 		if err != nil {
 			return nil, err
 		}
@@ -98,12 +99,18 @@ func sortBySize(cases []enum.Case) {
 	type sized struct {
 		enum.Case
 		typeNodes, valueNodes int
+		typeText              string
 	}
 	all := make([]sized, len(cases))
 	for i, c := range cases {
-		all[i] = sized{c, c.Type.Nodes(), c.Value.Nodes()}
+		all[i] = sized{c, c.Type.Nodes(), c.Value.Nodes(), ""}
+		if all[i].typeNodes > plainNodes { // like types together, so that a compiler's batch has few
+			all[i].typeText = c.Type.String()
+		}
 	}
-	slices.SortStableFunc(all, func(a, b sized) int { return cmp.Or(a.typeNodes-b.typeNodes, a.valueNodes-b.valueNodes) })
+	slices.SortStableFunc(all, func(a, b sized) int {
+		return cmp.Or(a.typeNodes-b.typeNodes, cmp.Compare(a.typeText, b.typeText), a.valueNodes-b.valueNodes)
+	})
 	for i := range all {
 		cases[i] = all[i].Case
 	}

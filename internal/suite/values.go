@@ -51,13 +51,13 @@ const plainNodes = 4
 // differs from case to case, and makes its leaves distinct.
 func (s *Suite) dress(c enum.Case, turn int) enum.Case {
 	words := slices.DeleteFunc(slices.Clone(s.atoms), func(t *model.Type) bool { return t.Bits() == 0 || t.Kind == model.Function })
-	blobs := turn%2 == 1
+	blobs, mixed := turn%2 == 1, turn%8 < 2 // each new type costs a compiler time
 	var swap func(t *model.Type, element bool) *model.Type
 	swap = func(t *model.Type, element bool) *model.Type {
 		switch {
-		case t.Bits() > 0 && !element: // compilers have arrays of only some atoms
-			turn++
-			return words[turn%len(words)]
+		case mixed && t.Bits() > 0 && !element: // compilers have arrays of only some atoms
+			turn += 8
+			return words[turn/8%len(words)]
 		case blobs && t.Kind == model.Bytes:
 			return &model.Type{Kind: model.String}
 		case blobs && t.Kind == model.Array && t.Parts[0].Bits() > 0 && s.Codec.Dialect() != model.Solidity:

@@ -76,6 +76,9 @@ func (a *Adapter) Info() diff.Info {
 
 // Supports implements [diff.Target].
 func (a *Adapter) Supports(t *model.Type) bool {
+	if slices.Contains(a.hello.Only, a.hello.Dialect.Format(t)) && !t.Kind.IsAtom() {
+		return true
+	}
 	if slices.Contains(a.hello.Unsupported, "zero-size") && suite.ZeroSize(t) {
 		return false
 	}

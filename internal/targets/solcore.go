@@ -48,10 +48,10 @@ func Solcore(ctx context.Context, options CompilerOptions) (*Compiler, error) {
 const maxStack = 8
 
 func (s solcore) Info() diff.Info {
-	return diff.Info{Name: "solcore", Version: s.revision + " with solc " + s.solc.version, Dialect: model.Solcore, Compiler: true,
+	return diff.Info{Name: "solcore", Version: s.revision + " with solc " + s.solc.version, Dialect: model.Solcore, Compiler: true, DearDecoding: true,
 		Variants: []string{"encoding in fresh memory, and in used memory"},
 		Fragment: fmt.Sprintf("values of up to %d stack words; arrays of word, address, bytes4, bytes32, bytes, string or such arrays; no tup in an enum. "+
-			"A type is also decoded if it has no tup, and no array but of one-word atoms.", maxStack)}
+			"A type is also decoded if it has no tup, and no array but of one-word atoms; past the 500 smallest cases, only about every eighth is.", maxStack)}
 }
 
 func (solcore) Supports(t *model.Type) bool {

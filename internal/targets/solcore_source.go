@@ -53,7 +53,7 @@ func (solcore) render(jobs []diff.Job) contract {
 			return calldata
 		}
 		k.encoders = append(k.encoders, []encoder{{"fresh memory", call(0)}, {"used memory", call(usedWords)}})
-		if name := s.typeName(job.Type); echoes[name] == nil && decodable(job.Type) {
+		if name := s.typeName(job.Type); echoes[name] == nil && !job.EncodeOnly && decodable(job.Type) {
 			method := model.Signature{Name: "echo" + strconv.Itoa(i), Args: &model.Type{Kind: model.Tuple, Parts: []*model.Type{job.Type}}}
 			fmt.Fprintf(&s.methods, "  public function %s(x : %s) -> %[2]s {\n    assembly { sstore(0, %d) }\n    return x;\n  }\n", method.Name, name, i+1)
 			echoes[name] = []echo{{selector: codec.Selector(method), mark: uint64(i + 1)}}

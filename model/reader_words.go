@@ -1,0 +1,140 @@
+package model
+
+import "encoding/binary"
+
+// Atom reads a word as the value of a one-word atom. The rule may clean it in place.
+func (r *Reader) Atom(at int) *Word {
+	r.value.Word = r.read(at, RoleData)
+	return &r.value.Word
+}
+
+// Number reads a length or a sum's tag. Anything above 2^40 is 2^40.
+func (r *Reader) Number(at int, role Role) int {
+	if address := r.base + at*WordBytes; r.inPlainReach(address) {
+		return saturate(limbs(r.wire[address:]))
+	}
+	x := r.read(at, role)
+	n := saturate(x[0], x[1], x[2], x[3])
+	if r.trace != nil {
+		r.trace.Spans[len(r.trace.Spans)-1].Number = n
+	}
+	return n
+}
+
+func saturate(x0, x1, x2, x3 uint64) int {
+	if x1|x2|x3 != 0 {
+		return far
+	}
+	return int(min(x0, far))
+}
+
+// IsTag reports whether a word is the tag of constructor i.
+func (r *Reader) IsTag(at, i int) bool {
+	tag := &r.node.tags[i]
+	if address := r.base + at*WordBytes; r.inPlainReach(address) {
+		x0, x1, x2, x3 := limbs(r.wire[address:])
+		return (x0^tag[0])|(x1^tag[1])|(x2^tag[2])|(x3^tag[3]) == 0
+	}
+	x := r.read(at, RoleTag)
+	if r.trace != nil {
+		span := &r.trace.Spans[len(r.trace.Spans)-1]
+		span.Hashed, span.Number = true, i
+	}
+	return x == *tag
+}
+
+// Pad checks that n words are zero.
+func (r *Reader) Pad(at, n int) {
+	if n > 0 && r.mindsPadding() {
+		r.zeros(r.base+at*WordBytes, n*WordBytes)
+	}
+}
+
+func (r *Reader) mindsPadding() bool { return r.trace != nil || r.policy&Padding.bit() == 0 }
+
+func (r *Reader) zeros(start, size int) {
+	if r.trace != nil {
+		r.trace.span(r.visit, RolePadding, start, size, r.base, 0)
+	}
+	padding := r.wire[min(max(start, 0), len(r.wire)):min(max(start+size, 0), len(r.wire))]
+	// Shared blocks can ask for the same padding many times.
+	if !r.spend(len(padding) / WordBytes) {
+		return
+	}
+	i := 0
+	for i+8 <= len(padding) && binary.LittleEndian.Uint64(padding[i:]) == 0 {
+		i += 8
+	}
+	for ; i < len(padding); i++ {
+		if padding[i] != 0 {
+			r.use(Padding.bit(), Padding, start+i)
+			return
+		}
+	}
+}
+
+// Blob reads n bytes, zero-padded to whole words, as the value of a byte string.
+func (r *Reader) Blob(at, n int) {
+	start, padded := r.base+at*WordBytes, wordsFor(n)*WordBytes
+	switch {
+	case n == 0:
+		return
+	case start+n > len(r.wire):
+		r.use(Truncated.bit(), Truncated, len(r.wire))
+	case start+padded > len(r.wire) && r.policy&Truncated.bit() == 0 && r.policy&missingPadding != 0:
+		r.use(missingPadding, Padding, len(r.wire))
+	case start+padded > len(r.wire):
+		r.use(Truncated.bit(), Truncated, len(r.wire))
+	}
+	r.end = max(r.end, start+padded)
+	if r.trace != nil {
+		r.trace.span(r.visit, RoleData, start, n, r.base, 0)
+	}
+	if !r.spend(padded / WordBytes) {
+		return
+	}
+	if start+n <= len(r.wire) {
+		r.value.Bytes = r.wire[start : start+n : start+n]
+	} else {
+		r.value.Bytes = make([]byte, n)
+		copy(r.value.Bytes, r.wire[min(start, len(r.wire)):])
+	}
+	if padded > n && r.mindsPadding() {
+		r.zeros(start+n, padded-n)
+	}
+}
+
+// read is the general read of a word. The callers above bypass it for one in plain reach.
+func (r *Reader) read(at int, role Role) Word {
+	address := r.base + at*WordBytes
+	if r.trace != nil {
+		r.trace.span(r.visit, role, address, WordBytes, r.base, 0)
+	}
+	if r.load != nil {
+		return r.load(r.wire, address, role)
+	}
+	return WordAt(r.wire, address)
+}
+
+// WordAt returns the 32 bytes at an address, with zeros for those past the end of the wire.
+func WordAt(wire []byte, address int) (x Word) {
+	if address < 0 || address >= len(wire) {
+		return x
+	}
+	word := wire[address:]
+	if len(word) < WordBytes {
+		var padded [WordBytes]byte
+		copy(padded[:], word)
+		word = padded[:]
+	}
+	x[0], x[1], x[2], x[3] = limbs(word)
+	return x
+}
+
+// inPlainReach reports whether a word is on the wire, with no trace and no Load to go through.
+func (r *Reader) inPlainReach(address int) bool { return uint(address) < r.plainReach }
+
+func limbs(word []byte) (x0, x1, x2, x3 uint64) {
+	b := (*[WordBytes]byte)(word)
+	return binary.BigEndian.Uint64(b[24:]), binary.BigEndian.Uint64(b[16:]), binary.BigEndian.Uint64(b[8:]), binary.BigEndian.Uint64(b[:])
+}
