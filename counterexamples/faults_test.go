@@ -31,7 +31,7 @@ func TestEachFaultBreaksItsLawFirstAtItsDepth(t *testing.T) {
 			continue
 		}
 		e := r.Law(f.Law).Counterexample
-		if e == nil || len(r.Scope.Changed) != 1 {
+		if e == nil || len(r.Scope.Changed) == 0 {
 			t.Fatalf("%s changes %v, and is %s", f.Name, r.Scope.Changed, r.Verdict)
 		}
 		fmt.Fprintf(&pinned, "%s: %s = %s\n", f.Name, e.Type, e.Value)

@@ -116,5 +116,7 @@ func (s *Suite) boundaries() (cases []enum.Case) {
 			cases = append(cases, enum.Case{Type: t, Value: v})
 		}
 	}
+	long := &model.Type{Kind: model.Array, Parts: s.atoms[:1]}
+	cases = append(cases, enum.Case{Type: long, Value: Distinct(long, model.Value{Items: make([]model.Value, 5)})})
 	return cases
 }

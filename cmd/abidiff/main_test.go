@@ -1,0 +1,78 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"example.com/abicheck/counterexamples"
+	"example.com/abicheck/internal/protocol"
+	"example.com/abicheck/internal/testenv"
+	"example.com/abicheck/model"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"abidiff": main, "adapter": adapter})
+}
+
+// adapter serves the model with a planted fault, or with a bad habit on arrays of bool.
+func adapter() {
+	fault, notPlanted := counterexamples.FaultNamed(os.Args[1])
+	if notPlanted != nil {
+		fault.Dialect = model.Solidity
+	}
+	rules := fault.Rules(fault.Dialect)
+	impl := protocol.Model(rules.Codec(), "<b>|")
+	decode := impl.Decode
+	impl.Decode = func(t *model.Type, wire []byte) (*model.Value, error) {
+		if !strings.Contains(t.Signature(), "bool[]") || notPlanted == nil {
+			return decode(t, wire)
+		}
+		switch os.Args[1] {
+		case "exit":
+			fmt.Fprintln(os.Stderr, "out of memory")
+			os.Exit(137)
+		case "hang":
+			time.Sleep(time.Hour)
+		case "flood":
+			for {
+				_, _ = io.WriteString(os.Stdout, strings.Repeat("x", 1<<16))
+			}
+		case "panic":
+			panic("boom")
+		}
+		return nil, errors.New("<script>|```")
+	}
+	if protocol.Serve(os.Stdin, os.Stdout, impl) != nil {
+		os.Exit(1)
+	}
+}
+
+func TestScripts(t *testing.T) {
+	params := testenv.Scripts("testdata")
+	params.Setup = func(env *testscript.Env) error {
+		env.Setenv("ROOT", testenv.Root())
+		for _, name := range []string{"HOME", "GOCACHE", "GOFLAGS", "GOPATH"} { // for go run
+			env.Setenv(name, os.Getenv(name))
+		}
+		return nil
+	}
+	testscript.Run(t, params)
+}
+
+func TestNpmTargets(t *testing.T) {
+	params, solc := testenv.Scripts(filepath.Join("testdata", "npm")), testenv.Solcjs(t)
+	params.Setup = func(env *testscript.Env) error {
+		env.Setenv("CI_DIR", testenv.Root(".ci"))
+		env.Setenv("SOLC", solc)
+		return nil
+	}
+	testscript.Run(t, params)
+}

@@ -1,0 +1,117 @@
+// Command mutate tests the checker: it changes the layout rules, the encoder and
+// the decoder mechanically, and reports what notices each change. Run it from
+// the repository's root. It exits 1 if a mutant survives that equivalent.txt
+// does not account for.
+package main
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+//go:embed equivalent.txt
+var equivalent string
+
+// A killer is a command that must pass without a mutant.
+type killer struct {
+	name string
+	argv []string
+}
+
+func main() {
+	every := flag.Int("every", 3, "of the reader's and writer's mutants, run each `n`th; the rules' are all run")
+	only := flag.String("only", "", "run just the mutants whose name has this `text`")
+	flag.Parse()
+	if err := run(*every, *only); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(every int, only string) error {
+	dir, err := os.MkdirTemp("", "mutate")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	mutants, err := build(dir, max(every, 1))
+	if err != nil {
+		return err
+	}
+	abicheck, tests := filepath.Join(dir, "abicheck"), filepath.Join(dir, "model.test")
+	killers := []killer{ // the quickest first
+		{"the vectors", []string{tests, "-test.failfast", "-test.run", "TestLean|TestSol|TestWhereTheDialects|TestARefusal|TestLenient|TestPositions"}},
+		{"abicheck --depth 4", []string{abicheck, "--depth", "4"}},
+		{"the model's other tests", []string{tests, "-test.failfast", "-test.skip", "AllOfDepth2"}},
+		{"abicheck --depth 4 --dialect solidity", []string{abicheck, "--depth", "4", "--dialect", "solidity"}},
+	}
+	if by := killedBy(killers, 0); by != "" {
+		return fmt.Errorf("%s fails with no mutant", by)
+	}
+	score := map[string]int{}
+	for i, m := range mutants {
+		outcome := "equivalent"
+		if !strings.Contains(m.name, only) {
+			continue
+		} else if by := killedBy(killers, i+1); by != "" {
+			outcome = "killed by " + by
+		} else if !strings.Contains(equivalent, m.name+"\n") {
+			outcome = "SURVIVED"
+		}
+		score[outcome]++
+		fmt.Printf("%s\t%s\n", outcome, m.name)
+	}
+	if fmt.Println(score); score["SURVIVED"] > 0 {
+		return errors.New("a mutant survived")
+	}
+	return nil
+}
+
+func build(dir string, every int) (mutants []mutant, err error) {
+	overlay := map[string]string{"model/mutant.go": filepath.Join(dir, "mutant.go")}
+	errs := []error{os.WriteFile(overlay["model/mutant.go"], []byte(switchSource), 0o600)}
+	for _, name := range []string{"rules_atom", "rules_product", "rules_choice", "rules_array", "encoder", "writer", "decoder", "reader", "reader_words"} {
+		path := "model/" + name + ".go"
+		found, err := mutantsOf(path)
+		for i, m := range found {
+			if strings.HasPrefix(name, "rules") || i%every == 0 {
+				mutants = append(mutants, m)
+			}
+		}
+		source, errSource := switched(path, mutants)
+		overlay[path] = filepath.Join(dir, name+".go")
+		errs = append(errs, err, errSource, os.WriteFile(overlay[path], []byte(source), 0o600))
+	}
+	data, err := json.Marshal(map[string]map[string]string{"Replace": overlay})
+	overlayFile := filepath.Join(dir, "overlay.json")
+	errs = append(errs, err, os.WriteFile(overlayFile, data, 0o600))
+	for _, args := range [][]string{{"build", "./cmd/abicheck"}, {"test", "-c", "-vet=off", "./model"}} {
+		cmd := exec.Command("go", append([]string{args[0], "-overlay", overlayFile, "-o", dir}, args[1:]...)...)
+		cmd.Stderr = os.Stderr
+		errs = append(errs, cmd.Run())
+	}
+	return mutants, errors.Join(errs...)
+}
+
+// killedBy names the first killer that fails. One that runs for a minute has been made to hang.
+func killedBy(killers []killer, mutant int) string {
+	for _, k := range killers {
+		ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+		cmd := exec.CommandContext(ctx, k.argv[0], k.argv[1:]...)
+		cmd.Dir, cmd.Env = "model", append(os.Environ(), fmt.Sprintf("MUTANT=%d", mutant))
+		err := cmd.Run()
+		if cancel(); err != nil {
+			return k.name
+		}
+	}
+	return ""
+}
