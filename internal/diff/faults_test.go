@@ -108,7 +108,7 @@ func TestOneBugIsOneEntryAndHidesNoOther(t *testing.T) {
 	}{
 		{model.Solcore, []string{"tuple-offset"}, []string{"encode: other bytes: offset of tup"}},
 		{model.Solcore, []string{"tuple-offset", "cursor-in-padding", "word-64-bits"},
-			[]string{"encode: other bytes: offset of tup", "encode: other bytes: padding of a choice", "encode: other bytes: uint"}},
+			[]string{"encode: other bytes: address", "encode: other bytes: bytesN", "encode: other bytes: offset of tup", "encode: other bytes: padding of a choice", "encode: other bytes: uint"}},
 		{model.Solidity, []string{"eth-abi-151", "web3j-1741", "right-aligned-bytes"},
 			[]string{"encode: other bytes: bytes", "encode: other bytes: bytesN", "encode: other bytes: function", "encode: other bytes: string"}},
 	} {

@@ -151,11 +151,19 @@ func (r *runner) advance(d **Divergence, candidates *[]enum.Case, width int) (wa
 	return wanted
 }
 
-// isOtherBug reports whether an edit has brought in a known culprit. Following
-// it would turn this divergence into that one, and hide it.
+// isOtherBug reports whether an edit has brought in a new symptom or a known
+// culprit. Following it would turn this divergence into that one, and hide it.
 func (r *runner) isOtherBug(edited, from *Divergence) bool {
+	if len(edited.Loci) > 0 && !slices.Contains(from.Loci, edited.Loci[0]) {
+		return true
+	}
 	return slices.ContainsFunc(r.patterns, func(p *pattern) bool {
-		return p.explains(edited) && !(&pattern{Divergence: p.Divergence}).within(from.Job.Case)
+		// A larger pattern's features may be accidents of shrinking. An atom has nothing else.
+		loose := pattern{Divergence: p.Divergence}
+		if p.Job.Type.Kind.IsAtom() {
+			loose.needs = p.needs
+		}
+		return p.explains(edited) && !loose.explains(from)
 	})
 }
 
