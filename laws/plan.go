@@ -122,9 +122,10 @@ func (r *run) planInduction(ctx context.Context) (err error) {
 func estimateSteps(l *enum.Layouts) (steps float64) {
 	placements := 0.0
 	for _, c := range l.Classes {
-		if c.Depth == enum.AnyDepth {
+		switch c.Depth {
+		case enum.AnyDepth:
 			placements += 0.125 // most do not fit beside each other
-		} else if c.Depth == l.Classes[l.Top].Depth-1 {
+		case l.Classes[l.Top].Depth - 1:
 			placements++
 		}
 	}

@@ -79,7 +79,7 @@ func (s *stepper) run(state enum.State, p *enum.Production) (met, failed lawSet)
 	if affects&(t1Bytes|annotated) != 0 {
 		failed |= s.checkBytes(affects, n, state, class, fitsBytes)
 	}
-	if affects&cursorIrrelevant != 0 && !(s.encode(&s.moved, n, at, cursor+1, class) && s.sameWords(&s.moved, n, 1)) {
+	if affects&cursorIrrelevant != 0 && (!s.encode(&s.moved, n, at, cursor+1, class) || !s.sameWords(&s.moved, n, 1)) {
 		failed |= cursorIrrelevant
 	}
 	if affects&offsetsInWire != 0 {

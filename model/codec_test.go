@@ -3,6 +3,7 @@ package model_test
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -116,7 +117,7 @@ func TestHostileWiresReachTheWorkLimit(t *testing.T) {
 func TestTheEncoderRefusesWhatIsNoValue(t *testing.T) {
 	for typ, v := range map[string]model.Value{
 		"uint8": {Word: model.Word{256}}, "int8": {Word: model.Word{128}}, "bool": {Word: model.Word{2}}, "address": {Word: model.Word{2: 1 << 32}},
-		"(bool,bool)": {Items: make([]model.Value, 1)}, "bool[2]": {}, "bool[]": {Choice: 1}, "uint8[]": {Items: []model.Value{{Word: model.Word{300}}}},
+		"(bool,bool)": {Items: make([]model.Value, 1)}, "bool[2]": {}, "uint256": {Items: make([]model.Value, 1)}, "bool[]": {Choice: 1}, "uint8[]": {Items: []model.Value{{Word: model.Word{300}}}},
 	} {
 		if wire, err := compile(model.Solidity, typ).Encode(&v); err == nil {
 			t.Errorf("%s: encoded as %x", typ, wire)
@@ -243,5 +244,42 @@ func BenchmarkHostileWire(b *testing.B) {
 		if _, err := n.Decode(wire, model.Lenient); !errors.Is(err, model.ErrLimit) {
 			b.Fatal(err)
 		}
+	}
+}
+
+func TestATraceRecordsOneRun(t *testing.T) {
+	n, trace := compile(model.Solcore, "pair(bool,array(bytes))"), &model.Trace{}
+	encoder, decoder := model.Encoder{Trace: trace}, model.Decoder{Trace: trace}
+	describe := func() (text string) {
+		for _, v := range trace.Visits {
+			text += fmt.Sprintf("%d %d %d %d; ", v.Parent, v.Item, v.Base, v.At)
+		}
+		for _, s := range trace.Spans {
+			text += fmt.Sprintf("%d %s %d %d %d %d; ", s.Visit, s.Role, s.Start, s.Len, s.Base, s.Number)
+		}
+		return text
+	}
+	const visits = "-1 0 0 0; 0 0 0 0; 0 1 0 1; 2 0 96 0; "
+	wire := testenv.Must(encoder.Encode(n, parseValue(n, "(true,[0x01])")))
+	if got := describe(); got != visits+"1 data 0 32 0 0; 2 offset 32 32 0 64; 2 length 64 32 0 1; 3 offset 96 32 96 128; 3 length 128 32 96 1; 3 data 160 32 96 0; " {
+		t.Error("encoding:", got)
+	}
+	testenv.Must(decoder.Decode(n, wire))
+	if got := describe(); got != visits+"1 data 0 32 0 0; 2 offset 32 32 0 64; 2 length 64 32 64 1; 3 offset 96 32 96 128; 3 length 128 32 128 1; 3 data 160 1 128 0; 3 padding 161 31 128 0; " {
+		t.Error("decoding:", got)
+	}
+}
+
+func TestOverriddenPrimitivesSeeEveryWord(t *testing.T) {
+	rules, stored, loaded := model.Solcore.Rules(), "", ""
+	rules.Store = func(s model.Stored) model.Word { stored += s.Role.String()[:1]; return s.Word }
+	rules.Load = func(wire []byte, address int, role model.Role) model.Word {
+		loaded += role.String()[:1]
+		return model.WordAt(wire, address)
+	}
+	n := testenv.Must(rules.Codec().Compile(testenv.Must(model.Solcore.ParseType("array(sum(word,pair(word,pair(word,word))))"))))
+	bothWays(t, n, "[inl(7)]", model.ByteOffsets, small(32, 1, 0, 7, 0, 0))
+	if stored != "oltdpp" || loaded != strings.Repeat("oltd", len(model.Policies())) {
+		t.Errorf("stored %s, loaded %s", stored, loaded)
 	}
 }

@@ -145,7 +145,7 @@ func (p *typeParser) enum(start int) parsed {
 	p.list("}", func() {
 		at := p.skip()
 		name := p.word()
-		if !IsName(name) {
+		if !isName(name) {
 			p.pos = at
 			p.expected("a constructor's name")
 		}
@@ -182,7 +182,7 @@ func (p *typeParser) parameterName() string {
 		case slices.Contains([]string{"memory", "calldata", "indexed"}, name):
 		case name == "storage":
 			p.failAt(start, "a storage reference is not part of the contract ABI")
-		case name != "" && (!IsName(name) || sizedAtom.MatchString(name) || name == "bool" || name == "address"):
+		case name != "" && (!isName(name) || sizedAtom.MatchString(name) || name == "bool" || name == "address"):
 			// "f(uint256 bool)" has lost a comma; it does not name a parameter.
 			p.pos = start
 			p.expected("',' or ')'")

@@ -90,8 +90,8 @@ func isWordByte(c byte) bool {
 	return c == '_' || c == '$' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
 }
 
-// IsName reports whether s can name a function or a constructor.
-func IsName(s string) bool {
+// isName reports whether s can name a function or a constructor.
+func isName(s string) bool {
 	sc := scanner{text: s}
 	return s != "" && sc.word() == s && (s[0] < '0' || s[0] > '9')
 }

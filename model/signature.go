@@ -111,7 +111,7 @@ func (d Dialect) ParseSignature(text string) (Signature, error) {
 		start = p.skip()
 		name = p.word()
 	}
-	if name != "" && !IsName(name) {
+	if name != "" && !isName(name) {
 		p.pos = start
 		p.expected("a name")
 	}

@@ -35,7 +35,7 @@ var (
 	index     = regexp.MustCompile(`^\[([0-9a-fA-F]+)\]\s*:`)
 	label     = regexp.MustCompile(`^[A-Za-z][A-Za-z ]{0,30}[:=]`)
 	column    = regexp.MustCompile(`^(?:0[xX])?([0-9a-fA-F]{64})\s+0[xX]([0-9a-fA-F]{1,8})$`)
-	looksHexy = regexp.MustCompile(`(?i)^0x|^[0-9a-f]+$|[0-9a-f]{12}`)
+	looksHexy = regexp.MustCompile(`(?i)^0x|^[0-9a-f]+$|[0-9a-f]{12}|0x[0-9a-f]{8}`)
 )
 
 type parser struct {
@@ -52,7 +52,7 @@ func Parse(text string) (Pasted, error) {
 	var p parser
 	skipped := false
 	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
-		title, err := p.line(strings.TrimFunc(line, isSeparator))
+		title, err := p.line(strings.TrimFunc(strings.ReplaceAll(line, "\u00a0", " "), isSeparator))
 		if err != nil {
 			return Pasted{}, fmt.Errorf("line %d of the hex: %w", i+1, err)
 		}

@@ -112,6 +112,8 @@ func traced(job Job) *model.Trace {
 	return encoder.Trace
 }
 
+const sequence = "an array or byte string"
+
 // loci names the words that differ. A wrong offset or length moves the words
 // after it and may overwrite others, so those roles come first.
 func loci(job Job, got []byte) []string {
@@ -130,7 +132,7 @@ func loci(job Job, got []byte) []string {
 		if s.Role == model.RolePadding {
 			owner = "a choice"
 		} else if s.Role == model.RoleLength || s.Role == model.RoleOffset && (owner == "array" || owner == "bytes" || owner == "string") {
-			owner = "an array or byte string"
+			owner = sequence
 		}
 		if name := s.Role.String() + " of " + owner; !slices.Contains(names, name) {
 			names = append(names, name)
@@ -161,7 +163,10 @@ func (d *Divergence) cause() string {
 	case t.Kind.IsAtom():
 		parts = append(parts, t.Kind.String())
 	case d.Symptom == wrongBytes && !strings.HasPrefix(d.Loci[0], "tag") && !strings.HasPrefix(d.Loci[0], "data"):
-		parts = append(parts, d.Loci[0])
+		// Arrays and byte strings are under nearly everything, so where they are says more than that they differ.
+		if parts = append(parts, d.Loci[0]); strings.HasSuffix(d.Loci[0], sequence) {
+			parts = append(parts, "in "+t.Kind.String())
+		}
 	default:
 		parts = append(parts, skeleton(t))
 	}
@@ -174,7 +179,7 @@ func gist(message string) string {
 	return strings.Join(words[:min(len(words), 6)], " ")
 }
 
-// skeleton lists the constructors in a type, outermost first. It leaves out
+// skeleton names the first two constructors in a type, outermost first. It leaves out
 // atoms, and takes sums and enums for one, and T[k] for any k.
 func skeleton(t *model.Type) string {
 	var names []string
@@ -183,7 +188,7 @@ func skeleton(t *model.Type) string {
 		if part.Kind.IsChoice() {
 			name = "choice"
 		}
-		if !part.Kind.IsAtom() && len(names) < 4 {
+		if !part.Kind.IsAtom() && len(names) < 2 {
 			names = append(names, name)
 		}
 		return false

@@ -18,11 +18,11 @@ type Group struct {
 // A compiler takes as long for one case as for dozens, so its failures are shrunk
 // a wave at a time. Past the limit on shrinking, a case is grouped as it is.
 const (
-	compilerWave    = 8
-	compilerShrinks = 48
+	compilerWave    = 12
+	compilerShrinks = 24
 	libraryShrinks  = 400
 	// roundWidth is how many smaller cases a compiler is given for each failure in a round.
-	roundWidth = 40
+	roundWidth = 24
 )
 
 // settle puts each pending divergence in a group, shrinking those that no known pattern accounts for.
@@ -118,7 +118,7 @@ func (r *runner) shrinkTogether(ctx context.Context, wave []*Divergence) error {
 		width = roundWidth
 	}
 	for {
-		var round []enum.Case
+		var round []Job
 		for i := range wave {
 			round = append(round, r.advance(&wave[i], &candidates[i], width)...)
 		}
@@ -133,13 +133,13 @@ func (r *runner) shrinkTogether(ctx context.Context, wave []*Divergence) error {
 
 // advance moves to the smallest candidate that diverges alike, as far as answers
 // are known, and returns up to width candidates that need one.
-func (r *runner) advance(d **Divergence, candidates *[]enum.Case, width int) (wanted []enum.Case) {
+func (r *runner) advance(d **Divergence, candidates *[]enum.Case, width int) (wanted []Job) {
 	for i := 0; i < len(*candidates) && len(wanted) < width; i++ {
-		c := (*candidates)[i]
-		found, tried := r.tried[c.String()]
+		job := Job{Case: (*candidates)[i], EncodeOnly: (*d).Check == CheckEncode}
+		found, tried := r.tried[job.attempt()]
 		switch k := slices.IndexFunc(found, (*d).alike); {
 		case !tried:
-			wanted = append(wanted, c)
+			wanted = append(wanted, job)
 		case len(wanted) > 0:
 		case k < 0 || r.isOtherBug(found[k], *d):
 			*candidates, i = (*candidates)[1:], -1
@@ -171,13 +171,26 @@ func (r *runner) smaller(d *Divergence) []enum.Case {
 	return slices.DeleteFunc(r.suite.Universe.Smaller(d.Job.Case), func(c enum.Case) bool { return !r.target.Supports(c.Type) })
 }
 
+type attempt struct {
+	text       string
+	encodeOnly bool
+}
+
+func (j Job) attempt() attempt { return attempt{j.String(), j.EncodeOnly} }
+
+func (r *runner) remember(job Job, found []*Divergence) {
+	r.tried[job.attempt()], r.tried[attempt{job.String(), true}] = found, found
+}
+
 // try runs cases for shrinking. They count for nothing in the report.
-func (r *runner) try(ctx context.Context, cases []enum.Case) error {
+func (r *runner) try(ctx context.Context, round []Job) error {
 	var jobs []Job
-	asked := map[string]bool{}
-	for _, c := range cases {
-		if text := c.String(); !asked[text] {
-			asked[text], jobs = true, append(jobs, r.job(c))
+	asked := map[attempt]bool{}
+	for _, wanted := range round {
+		if key := wanted.attempt(); !asked[key] {
+			job := r.job(wanted.Case)
+			job.EncodeOnly = wanted.EncodeOnly
+			asked[key], jobs = true, append(jobs, job)
 		}
 	}
 	for len(jobs) > 0 {
@@ -186,7 +199,7 @@ func (r *runner) try(ctx context.Context, cases []enum.Case) error {
 			return err
 		}
 		for i, answer := range answers {
-			r.tried[jobs[i].String()] = divergences(jobs[i], answer, nil)
+			r.remember(jobs[i], divergences(jobs[i], answer, nil))
 		}
 		jobs = jobs[len(answers):]
 	}

@@ -52,7 +52,7 @@ type runner struct {
 	outcome     Outcome
 	pending     []*Divergence
 	patterns    []*pattern
-	tried       map[string][]*Divergence
+	tried       map[attempt][]*Divergence
 	crashing    map[string]bool // families of probes
 	shrinksLeft int
 }
@@ -68,7 +68,7 @@ const (
 // When ctx ends it returns what was done.
 func Run(ctx context.Context, target Target, s *suite.Suite, cases []enum.Case, o Options) (*Outcome, error) {
 	start := time.Now()
-	r := &runner{Options: o, target: target, info: target.Info(), suite: s, tried: map[string][]*Divergence{}, crashing: map[string]bool{}}
+	r := &runner{Options: o, target: target, info: target.Info(), suite: s, tried: map[attempt][]*Divergence{}, crashing: map[string]bool{}}
 	if !o.NoShrink {
 		if r.shrinksLeft = libraryShrinks; r.info.Compiler {
 			r.shrinksLeft = compilerShrinks
@@ -143,8 +143,8 @@ func (r *runner) record(job Job, answer Answer) (crashed bool) {
 		}
 	}
 	// A compiler's answers are dear, so shrinking reuses them.
-	if r.info.Compiler && !job.EncodeOnly {
-		r.tried[job.String()] = found
+	if r.info.Compiler {
+		r.remember(job, found)
 	}
 	return crashed
 }

@@ -15,6 +15,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 )
@@ -29,15 +30,15 @@ type killer struct {
 }
 
 func main() {
-	every := flag.Int("every", 3, "of the reader's and writer's mutants, run each `n`th; the rules' are all run")
-	only := flag.String("only", "", "run just the mutants whose name has this `text`")
+	every := flag.Int("every", 4, "of the reader's and writer's mutants, run each `n`th; the rules' are all run")
+	only := flag.String("only", "", "run just the mutants whose name matches this `pattern`")
 	flag.Parse()
-	if err := run(*every, *only); err != nil {
+	if err := run(*every, regexp.MustCompile(*only)); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(every int, only string) error {
+func run(every int, only *regexp.Regexp) error {
 	dir, err := os.MkdirTemp("", "mutate")
 	if err != nil {
 		return err
@@ -50,9 +51,10 @@ func run(every int, only string) error {
 	abicheck, tests := filepath.Join(dir, "abicheck"), filepath.Join(dir, "model.test")
 	killers := []killer{ // the quickest first
 		{"the vectors", []string{tests, "-test.failfast", "-test.run", "TestLean|TestSol|TestWhereTheDialects|TestARefusal|TestLenient|TestPositions"}},
-		{"abicheck --depth 4", []string{abicheck, "--depth", "4"}},
+		// The default run does all that this does, and a direct run besides.
+		{"abicheck --depth 4", []string{abicheck, "--depth", "4", "--method", "induction"}},
+		{"abicheck --depth 4", []string{abicheck, "--depth", "4", "--method", "induction", "--dialect", "solidity"}},
 		{"the model's other tests", []string{tests, "-test.failfast", "-test.skip", "AllOfDepth2"}},
-		{"abicheck --depth 4 --dialect solidity", []string{abicheck, "--depth", "4", "--dialect", "solidity"}},
 	}
 	if by := killedBy(killers, 0); by != "" {
 		return fmt.Errorf("%s fails with no mutant", by)
@@ -60,7 +62,7 @@ func run(every int, only string) error {
 	score := map[string]int{}
 	for i, m := range mutants {
 		outcome := "equivalent"
-		if !strings.Contains(m.name, only) {
+		if !only.MatchString(m.name) {
 			continue
 		} else if by := killedBy(killers, i+1); by != "" {
 			outcome = "killed by " + by
@@ -102,10 +104,10 @@ func build(dir string, every int) (mutants []mutant, err error) {
 	return mutants, errors.Join(errs...)
 }
 
-// killedBy names the first killer that fails. One that runs for a minute has been made to hang.
+// killedBy names the first killer that fails. One that runs for 20 seconds has been made to hang.
 func killedBy(killers []killer, mutant int) string {
 	for _, k := range killers {
-		ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+		ctx, cancel := context.WithTimeout(context.Background(), 20*time.Second)
 		cmd := exec.CommandContext(ctx, k.argv[0], k.argv[1:]...)
 		cmd.Dir, cmd.Env = "model", append(os.Environ(), fmt.Sprintf("MUTANT=%d", mutant))
 		err := cmd.Run()

@@ -53,7 +53,8 @@ func mutantsOf(path string) (mutants []mutant, err error) {
 		ast.Inspect(f.Body, func(node ast.Node) bool {
 			switch n := node.(type) {
 			case *ast.BinaryExpr:
-				if text, ok := swaps[n.Op]; ok {
+				literal, _ := n.X.(*ast.BasicLit)
+				if text, ok := swaps[n.Op]; ok && (literal == nil || literal.Kind != token.STRING) {
 					add(n.OpPos, n.Op.String(), text)
 				}
 			case *ast.AssignStmt:

@@ -44,8 +44,9 @@ func Solcore(ctx context.Context, options CompilerOptions) (*Compiler, error) {
 	return newCompiler(ctx, s, options, 64), nil
 }
 
-// maxStack is the most words that a value may take on the stack. Past about 12, solc finds the Yul too deep.
-const maxStack = 8
+// maxStack is the most words that a value may take on the stack. Each word more adds
+// minutes to the cover suite, and at twice this solc starts to find the Yul too deep.
+const maxStack = 6
 
 func (s solcore) Info() diff.Info {
 	return diff.Info{Name: "solcore", Version: s.revision + " with solc " + s.solc.version, Dialect: model.Solcore, Compiler: true, DearDecoding: true,
