@@ -283,3 +283,17 @@ func TestOverriddenPrimitivesSeeEveryWord(t *testing.T) {
 		t.Errorf("stored %s, loaded %s", stored, loaded)
 	}
 }
+
+func TestWhatARuleAndACallerCanAskOfTheReader(t *testing.T) {
+	rules, allowed := model.Solcore.Rules(), false
+	rules.Unit.Decode = func(r *model.Reader, _ int) { allowed = r.Allows(model.Padding) }
+	n := testenv.Must(rules.Codec().Compile(testenv.Must(model.Solcore.ParseType("array(sum(unit,unit))"))))
+	decoder := model.Decoder{Policy: model.SolcPolicy, Work: 4, Trace: &model.Trace{}}
+	if _, err := decoder.Decode(n, small(32, 2, 0, 1)); err != nil || !allowed || len(decoder.Trace.Spans) != 4 {
+		t.Errorf("four values within a limit of four: %v; allowed is %v; spans %+v", err, allowed, decoder.Trace.Spans)
+	}
+	decoder.Work = 3
+	if _, err := decoder.Decode(n, small(32, 2, 0, 1)); !errors.Is(err, model.ErrLimit) {
+		t.Errorf("four values within a limit of three: %v", err)
+	}
+}
