@@ -85,14 +85,14 @@ func TestTheInductionAgreesWithBruteForce(t *testing.T) {
 			{Depth: 3, MaxLen: 1, OnlyAtoms: true, Atoms: only(model.Bool)},
 		},
 	}
-	violatedAtDepth3 := 0
+	var deep []string
 	for _, f := range append(counterexamples.Faults(), counterexamples.Fault{}, counterexamples.Fault{Dialect: model.Solidity}) {
 		for _, bounds := range scopes[f.Dialect] {
 			cfg := f.Config()
 			cfg.Bounds, cfg.Laws, cfg.Method = bounds, []string{t1}, laws.Direct
 			truth := check(t, cfg).Verdict
 			if truth == laws.Violated && bounds.Depth == 3 && f.Depth == 3 {
-				violatedAtDepth3++
+				deep = append(deep, f.Name)
 			}
 			// At depth 2 the auto method would be brute force itself.
 			for _, cfg.Method = range []laws.Method{laws.Induction, laws.Auto}[:bounds.Depth-1] {
@@ -103,8 +103,9 @@ func TestTheInductionAgreesWithBruteForce(t *testing.T) {
 			}
 		}
 	}
-	if violatedAtDepth3 < 3 {
-		t.Errorf("only %d runs have a failure that needs depth 3", violatedAtDepth3)
+	// wide-stride needs enums of three constructors, which put depth 3 past brute force.
+	if want := []string{"tuple-offset", "reader-page"}; !slices.Equal(deep, want) {
+		t.Errorf("brute force finds %q of the faults that need depth 3, not %q", deep, want)
 	}
 }
 
