@@ -20,10 +20,11 @@ func (e *Encoder) Encode(n *Node, v *Value) ([]byte, error) { return e.Place(n, 
 func (e *Encoder) Place(n *Node, v *Value, at, cursor int) ([]byte, error) {
 	w := &e.w
 	clear(w.buf[:w.dirty])
-	w.dirty, w.base, w.err, w.visit = 0, 0, nil, -1
+	w.err, w.visit = nil, -1
 	w.scale, w.codec, w.trace = e.Scale, n.codec, e.Trace
 	w.perWord, w.lowMask = e.Scale.PerWord(), n.codec.max[0]
 	w.plain = e.Trace == nil && n.codec.rules.Store == nil
+	w.setDirty(min(w.dirty, dirtyStep))
 	if w.trace != nil {
 		w.trace.reset()
 	}
@@ -33,13 +34,12 @@ func (e *Encoder) Place(n *Node, v *Value, at, cursor int) ([]byte, error) {
 	}
 	w.base = origin
 	size := (origin + w.run(n, v, 0, at, cursor)) * WordBytes
-	if uint(size) > uint(len(w.buf)) {
+	if uint(size) > uint(w.dirty) { // the caller may write to all that is returned
 		w.grow(size, 0)
 	}
 	if w.err != nil {
 		return nil, w.err
 	}
-	w.dirty = max(w.dirty, size) // the caller may write to it
 	return w.buf[:size:size], nil
 }
 

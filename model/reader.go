@@ -88,27 +88,32 @@ func (r *Reader) spend(n int) bool {
 }
 
 // Child decodes item i from a position in the current region.
-func (r *Reader) Child(i, at int) {
-	if r.err != nil {
-		return
-	}
-	node, value, base := r.node, r.value, r.base
-	n, v := node.item(value, i), &value.Items[i]
-	if address := base + at*WordBytes; n.plainNumber && r.inPlainReach(address) {
-		x0, x1, x2, x3 := limbs(r.wire[address:])
-		if x0&n.excess[0]|x1&n.excess[1]|x2&n.excess[2]|x3&n.excess[3] == 0 {
-			v.Word[0], v.Word[1], v.Word[2], v.Word[3] = x0, x1, x2, x3
-			return
+func (r *Reader) Child(i, at int) { r.children(i, i+1, at) }
+
+// Children is Child for the first n items, with their heads side by side from at.
+func (r *Reader) Children(n, at int) { r.children(0, n, at) }
+
+func (r *Reader) children(from, to, at int) {
+	node, value, base, outer := r.node, r.value, r.base, r.outer
+	for i := from; i < to && r.err == nil; i++ {
+		n, v, here := node.item(value, i), &value.Items[i], at
+		at += n.frame.Head
+		if address := base + here*WordBytes; n.plainNumber && r.inPlainReach(address) {
+			x0, x1, x2, x3 := limbs(r.wire[address : address+WordBytes])
+			if x0&n.excess[0]|x1&n.excess[1]|x2&n.excess[2]|x3&n.excess[3] == 0 {
+				v.Word[0], v.Word[1], v.Word[2], v.Word[3] = x0, x1, x2, x3
+				continue
+			}
 		}
+		if r.trace == nil {
+			r.node, r.value, r.outer = n, v, base
+			n.decode(r, here)
+		} else {
+			r.run(n, v, i, here)
+		}
+		r.base = base
 	}
-	outer := r.outer
-	if r.trace == nil {
-		r.node, r.value, r.outer = n, v, base
-		n.decode(r, at)
-	} else {
-		r.run(n, v, i, at)
-	}
-	r.node, r.value, r.base, r.outer = node, value, base, outer
+	r.node, r.value, r.outer = node, value, outer
 }
 
 func (r *Reader) run(n *Node, v *Value, item, at int) {
@@ -147,10 +152,10 @@ func (r *Reader) Back() { r.base = r.outer }
 // Claim says that the region's first n words are a block's head area. They
 // must be on the wire, and the next block should start after them.
 func (r *Reader) Claim(n int) {
-	if r.base+min(n, far)*WordBytes > len(r.wire) {
+	end := r.base + min(n, far)*WordBytes
+	if r.end = max(r.end, end); end > len(r.wire) {
 		r.use(Truncated.bit(), Truncated, len(r.wire))
 	}
-	r.Skip(n)
 }
 
 // Skip is Claim without the look at the end of the wire.

@@ -11,8 +11,12 @@ func (r *Reader) Atom(at int) *Word {
 // Number reads a length or a sum's tag. Anything above 2^40 is 2^40.
 func (r *Reader) Number(at int, role Role) int {
 	if address := r.base + at*WordBytes; r.inPlainReach(address) {
-		return saturate(limbs(r.wire[address:]))
+		return saturate(limbs(r.wire[address : address+WordBytes]))
 	}
+	return r.readNumber(at, role)
+}
+
+func (r *Reader) readNumber(at int, role Role) int {
 	x := r.read(at, role)
 	n := saturate(x[0], x[1], x[2], x[3])
 	if r.trace != nil {
@@ -32,7 +36,7 @@ func saturate(x0, x1, x2, x3 uint64) int {
 func (r *Reader) IsTag(at, i int) bool {
 	tag := &r.node.tags[i]
 	if address := r.base + at*WordBytes; r.inPlainReach(address) {
-		x0, x1, x2, x3 := limbs(r.wire[address:])
+		x0, x1, x2, x3 := limbs(r.wire[address : address+WordBytes])
 		return (x0^tag[0])|(x1^tag[1])|(x2^tag[2])|(x3^tag[3]) == 0
 	}
 	x := r.read(at, RoleTag)

@@ -6,12 +6,8 @@ func layOffset([]Layout, int) Frame { return boxed(true, 1) }
 //
 // The elements' offsets count from the word after n.
 func encodeArray(w *Writer, at, cursor int) int {
-	n, stride := startArray(w, at, cursor), w.Part(0).Head
-	end := n * stride
-	for i := range n {
-		end = w.Child(i, i*stride, end)
-	}
-	return cursor + 1 + end
+	heads := startArray(w, at, cursor) * w.Part(0).Head
+	return cursor + 1 + w.Children(0, heads)
 }
 
 func startArray(w *Writer, at, cursor int) int {
@@ -21,12 +17,7 @@ func startArray(w *Writer, at, cursor int) int {
 	return w.Len()
 }
 
-func decodeArray(r *Reader, at int) {
-	stride := r.Part(0).Head
-	for i := range openArray(r, at, stride) {
-		r.Child(i, i*stride)
-	}
-}
+func decodeArray(r *Reader, at int) { r.Children(openArray(r, at, r.Part(0).Head), 0) }
 
 func openArray(r *Reader, at, stride int) int {
 	r.Follow(at)

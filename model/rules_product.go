@@ -19,20 +19,9 @@ func laySpreadPair(parts []Layout, size int) Frame {
 func layStruct(parts []Layout, _ int) Frame { return Frame{parts[0], parts[0].Head} }
 
 // head: | head 0 | head 1 | ... |    tail: | tail 0 | tail 1 | ... |
-func encodeMembers(w *Writer, at, cursor int) int {
-	for i := range w.Len() {
-		cursor = w.Child(i, at, cursor)
-		at += w.Part(i).Head
-	}
-	return cursor
-}
+func encodeMembers(w *Writer, at, cursor int) int { return w.Children(at, cursor) }
 
-func decodeMembers(r *Reader, at int) {
-	for i := range r.Members() {
-		r.Child(i, at)
-		at += r.Part(i).Head
-	}
-}
+func decodeMembers(r *Reader, at int) { r.Children(r.Members(), at) }
 
 func decodeStruct(r *Reader, at int) {
 	r.Choose(0)
@@ -71,7 +60,8 @@ func encodeGroup(w *Writer, at, cursor int) int {
 }
 
 func decodeGroup(r *Reader, at int) {
-	decodeMembers(r, openBlock(r, at))
+	at = openBlock(r, at)
+	r.Children(r.Members(), at)
 }
 
 // openBlock returns the position of the node's own head area, following the

@@ -16,7 +16,9 @@ type Writer struct {
 	buf   []byte
 	dirty int
 	plain bool // no trace, and no Store
-	scale Scale
+	// A word that starts below plainReach is within dirty, and the run is plain.
+	plainReach uint
+	scale      Scale
 	// perWord and lowMask save each offset two loads.
 	perWord int
 	lowMask uint64
@@ -54,22 +56,30 @@ func (w *Writer) Bytes() []byte { return w.value.Bytes }
 func (w *Writer) Enter(at int) { w.base += at }
 
 // Child encodes item i, and returns the position after its tail.
-func (w *Writer) Child(i, at, cursor int) int {
+func (w *Writer) Child(i, at, cursor int) int { return w.children(i, i+1, at, cursor) }
+
+// Children is Child for every item, with their heads side by side from at, and their tails from cursor.
+func (w *Writer) Children(at, cursor int) int { return w.children(0, w.Len(), at, cursor) }
+
+func (w *Writer) children(from, to, at, cursor int) int {
 	node, value, base := w.node, w.value, w.base
-	n, v := node.item(value, i), &value.Items[i]
-	if start := (base + at) * WordBytes; n.plainNumber && w.plain && start >= 0 && start+WordBytes <= len(w.buf) &&
-		len(v.Items)|v.Choice == 0 && v.Word[0]&n.excess[0]|v.Word[1]&n.excess[1]|v.Word[2]&n.excess[2]|v.Word[3]&n.excess[3] == 0 {
-		putWord(w.buf[start:start+WordBytes], &v.Word)
-		w.dirty = max(w.dirty, start+WordBytes)
-		return cursor
+	for i := from; i < to; i++ {
+		n, v, here := node.item(value, i), &value.Items[i], at
+		at += n.frame.Head
+		if start := (base + here) * WordBytes; n.plainNumber && uint(start) < w.plainReach &&
+			len(v.Items)|v.Choice == 0 && v.Word[0]&n.excess[0]|v.Word[1]&n.excess[1]|v.Word[2]&n.excess[2]|v.Word[3]&n.excess[3] == 0 {
+			putWord(w.buf[start:start+WordBytes], &v.Word)
+			continue
+		}
+		if w.trace == nil && n.admits(v) && !n.narrow {
+			w.node, w.value = n, v
+			cursor = n.encode(w, here, cursor)
+		} else {
+			cursor = w.run(n, v, i, here, cursor)
+		}
+		w.base = base
 	}
-	if w.trace == nil && n.admits(v) && !n.narrow {
-		w.node, w.value = n, v
-		cursor = n.encode(w, at, cursor)
-	} else {
-		cursor = w.run(n, v, i, at, cursor)
-	}
-	w.node, w.value, w.base = node, value, base
+	w.node, w.value = node, value
 	return cursor
 }
 
@@ -114,14 +124,13 @@ func (w *Writer) Offset(at, target int) {
 
 func (w *Writer) number(at int, role Role, n, meaning int) {
 	start := (w.base + at) * WordBytes
-	if !w.plain || start < 0 || start+WordBytes > len(w.buf) {
+	if uint(start) >= w.plainReach {
 		w.store(at, role, &Word{uint64(n)}, meaning)
 		return
 	}
-	slot := (*[WordBytes]byte)(w.buf[start:])
+	slot := (*[WordBytes]byte)(w.buf[start : start+WordBytes])
 	*slot = [WordBytes]byte{}
 	binary.BigEndian.PutUint64(slot[WordBytes-8:], uint64(n)&w.lowMask)
-	w.dirty = max(w.dirty, start+WordBytes)
 }
 
 // Tag writes the tag of constructor i.
@@ -188,11 +197,19 @@ func (w *Writer) record(at, words int, role Role, meaning int) *Span {
 func (w *Writer) room(at, size int) []byte {
 	start := (w.base + at) * WordBytes
 	end := start + size
-	if (start < 0 || end > len(w.buf)) && !w.grow(start, size) {
+	if (start < 0 || end > w.dirty) && !w.grow(start, size) {
 		return nil
 	}
-	w.dirty = max(w.dirty, end)
 	return w.buf[start:end]
+}
+
+// dirtyStep is how far ahead of a write the buffer is counted as dirty, so that most writes need no count.
+const dirtyStep = 12 * WordBytes
+
+func (w *Writer) setDirty(n int) {
+	if w.dirty, w.plainReach = n, 0; w.plain {
+		w.plainReach = uint(max(n-WordBytes+1, 0))
+	}
 }
 
 func (w *Writer) grow(start, size int) bool {
@@ -203,17 +220,21 @@ func (w *Writer) grow(start, size int) bool {
 	case start > MaxWireBytes-size:
 		w.err = fmt.Errorf("%w: the wire is longer than %d bytes", ErrLimit, MaxWireBytes)
 	default:
-		buf := make([]byte, min(max(2*len(w.buf), start+size, 512), MaxWireBytes))
-		copy(buf, w.buf[:w.dirty])
-		w.buf = buf
+		dirty := min(start+size+dirtyStep, MaxWireBytes)
+		if dirty > len(w.buf) {
+			buf := make([]byte, min(max(2*len(w.buf), dirty), MaxWireBytes))
+			copy(buf, w.buf[:w.dirty])
+			w.buf = buf
+		}
+		w.setDirty(dirty)
 	}
 	return w.err == nil
 }
 
 func putWord(slot []byte, x *Word) {
-	_ = slot[31]
-	binary.BigEndian.PutUint64(slot, x[3])
-	binary.BigEndian.PutUint64(slot[8:], x[2])
-	binary.BigEndian.PutUint64(slot[16:], x[1])
-	binary.BigEndian.PutUint64(slot[24:], x[0])
+	b := (*[WordBytes]byte)(slot)
+	binary.BigEndian.PutUint64(b[:], x[3])
+	binary.BigEndian.PutUint64(b[8:], x[2])
+	binary.BigEndian.PutUint64(b[16:], x[1])
+	binary.BigEndian.PutUint64(b[24:], x[0])
 }
