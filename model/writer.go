@@ -130,7 +130,7 @@ func (w *Writer) number(at int, role Role, n, meaning int) {
 	}
 	slot := (*[WordBytes]byte)(w.buf[start : start+WordBytes])
 	*slot = [WordBytes]byte{}
-	binary.BigEndian.PutUint64(slot[WordBytes-8:], uint64(n)&w.lowMask)
+	binary.BigEndian.PutUint64(slot[24:], uint64(n)&w.lowMask)
 }
 
 // Tag writes the tag of constructor i.

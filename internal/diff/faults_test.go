@@ -2,99 +2,118 @@ package diff_test
 
 import (
 	"bytes"
-	"context"
 	"fmt"
+	"log"
+	"os"
 	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"example.com/abicheck/counterexamples"
 	"example.com/abicheck/enum"
 	"example.com/abicheck/internal/diff"
 	"example.com/abicheck/internal/protocol"
 	"example.com/abicheck/internal/suite"
+	"example.com/abicheck/internal/targets"
 	"example.com/abicheck/internal/testenv"
 	"example.com/abicheck/model"
 )
 
-// inProcess is what `abicheck serve` serves, without the pipe.
-type inProcess struct{ protocol.Implementation }
-
-func (p inProcess) Info() diff.Info         { return diff.Info{Name: p.Hello.Name, Dialect: *p.Hello.Dialect} }
-func (inProcess) Supports(*model.Type) bool { return true }
-func (inProcess) Reproduce(context.Context, *diff.Divergence) diff.Reproduction {
-	return diff.Reproduction{}
-}
-
-func (p inProcess) Run(_ context.Context, jobs []diff.Job) (answers []diff.Answer, _ error) {
-	for _, job := range jobs {
-		var answer diff.Answer
-		add := func(o diff.Observation, err error) {
-			if o.Status = diff.Answered; err != nil {
-				o.Status, o.Message = diff.Refused, err.Error()
-			}
-			answer = append(answer, o)
-		}
-		wire, err := p.Encode(job.Type, &job.Value)
-		add(diff.Observation{Check: diff.CheckEncode, Wire: wire}, err)
-		v, err := p.Decode(job.Type, job.Wire)
-		add(diff.Observation{Check: diff.CheckDecode, Value: v}, err)
-		for i, probe := range job.Probes {
-			v, err := p.Decode(job.Type, probe.Wire)
-			add(diff.Observation{Check: diff.CheckPolicy, Probe: i, Value: v}, err)
-		}
-		answers = append(answers, answer)
+// With "serve", a dialect and faults, the test binary is an adapter for --exec.
+func TestMain(m *testing.M) {
+	if len(os.Args) < 3 || os.Args[1] != "serve" {
+		m.Run()
+		return
 	}
-	return answers, nil
-}
-
-func run(tb testing.TB, rules model.Rules, cases []enum.Case, shrink bool) *diff.Outcome {
-	d := rules.Dialect
-	return testenv.Must(diff.Run(tb.Context(), inProcess{protocol.Model(rules.Codec(), "")}, suite.New(d), cases,
-		diff.Options{Policy: new(d.Policy()), NoShrink: !shrink}))
-}
-
-// finds runs the cases in growing prefixes, and returns how many it took to find a divergence, or 0.
-func finds(tb testing.TB, rules model.Rules, cases []enum.Case) int {
-	for from, n := 0, 100; from < len(cases); from, n = n, 2*n {
-		if n = min(n, len(cases)); len(run(tb, rules, cases[from:n], false).Groups) > 0 {
-			return n
+	var d model.Dialect
+	if err := d.UnmarshalText([]byte(os.Args[2])); err != nil {
+		log.Fatal(err)
+	}
+	rules := d.Rules()
+	for i, name := range os.Args[3:] {
+		if planted := testenv.Must(counterexamples.FaultNamed(name)).Rules(d); i == 0 {
+			rules = planted
+		} else {
+			rules = combine(rules, planted)
 		}
 	}
-	return 0
+	if err := protocol.Serve(os.Stdin, os.Stdout, protocol.Model(rules.Codec(), "")); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(tb testing.TB, d model.Dialect, faults []string, cases []enum.Case, shrink bool) *diff.Outcome {
+	command := fmt.Sprintf("'%s' serve %s %s", os.Args[0], d, strings.Join(faults, " "))
+	adapter := testenv.Must(targets.Exec(tb.Context(), command, time.Minute))
+	defer adapter.Close()
+	return testenv.Must(diff.Run(tb.Context(), adapter, suite.New(d), cases, diff.Options{Policy: new(d.Policy()), NoShrink: !shrink}))
+}
+
+// finds runs the cases in growing pieces, until one diverges.
+func finds(tb testing.TB, f counterexamples.Fault, cases []enum.Case) bool {
+	for from, to := 0, 100; from < len(cases); from, to = to, 2*to {
+		if to = min(to, len(cases)); len(run(tb, f.Dialect, []string{f.Name}, cases[from:to], false).Groups) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // These change no byte and no value that the protocol carries, at 256 bits, with distinct tags and under the dialect's policy.
 var invisible = []string{"unwritten-padding", "words-never-wrap", "last-match", "bool-kept-raw", "lax-low-bit",
 	"selector-one-byte", "selector-little-endian", "packed-trimmed", "packed-with-lengths", "alloy-392"}
 
-func TestTheCoverSuiteFindsEveryFaultThatChangesBytesOrValues(t *testing.T) {
-	covers := map[model.Dialect][]enum.Case{}
+func covers(tb testing.TB, depth int) map[model.Dialect][]enum.Case {
+	all := map[model.Dialect][]enum.Case{}
 	for _, d := range []model.Dialect{model.Solcore, model.Solidity} {
-		covers[d] = testenv.Must(suite.New(d).Cover(t.Context(), 3))
-		if o := run(t, d.Rules(), covers[d], true); len(o.Groups) > 0 || o.Probes == 0 {
-			t.Errorf("the model differs from itself: %s", o.Groups[0].Cause)
+		all[d] = testenv.Must(suite.New(d).Cover(tb.Context(), depth))
+	}
+	return all
+}
+
+func TestTheCoverSuiteFindsEveryFaultThatChangesBytesOrValues(t *testing.T) {
+	shallow, deep := covers(t, 2), covers(t, 3)
+	for d, cases := range deep {
+		if o := run(t, d, nil, cases, true); len(o.Groups) > 0 || o.Probes == 0 {
+			t.Errorf("%s differs from itself in %d ways, with %d probes", d, len(o.Groups), o.Probes)
 		}
 	}
 	for _, f := range counterexamples.Faults() {
-		cases := covers[f.Dialect]
-		if f.Depth == 4 {
+		cases, visible := deep[f.Dialect], !slices.Contains(invisible, f.Name)
+		if !visible {
+			cases = shallow[f.Dialect]
+		} else if f.Depth == 4 {
 			cases = testenv.Must(suite.New(f.Dialect).Cover(t.Context(), 4))
 			cases = slices.DeleteFunc(cases, func(c enum.Case) bool { return c.Value.Nodes() < 24 }) // too short to show it
 		}
-		if found := finds(t, f.Rules(f.Dialect), cases) > 0; found == slices.Contains(invisible, f.Name) {
+		if found := finds(t, f, cases); found != visible {
 			t.Errorf("%s: found is %v", f.Name, found)
 		}
 	}
 }
 
-// It prints, for each fault, within how many cover cases and how many random ones it is found.
+// It logs the faults that the cover suite misses, and those that as many random cases miss.
 func BenchmarkCoverAgainstRandom(b *testing.B) {
+	faults := slices.DeleteFunc(counterexamples.Faults(), func(f counterexamples.Fault) bool { return slices.Contains(invisible, f.Name) })
 	for b.Loop() {
-		for _, f := range counterexamples.Faults() {
-			if s := suite.New(f.Dialect); f.Depth <= 3 && !slices.Contains(invisible, f.Name) {
-				cover := testenv.Must(s.Cover(b.Context(), 3))
-				random := s.Random(1, 3, len(cover), func(*model.Type) bool { return true })
-				fmt.Println(f.Name, len(cover), finds(b, f.Rules(f.Dialect), cover), finds(b, f.Rules(f.Dialect), random))
+		for _, depth := range []int{2, 3} {
+			cover := covers(b, depth)
+			for seed := range uint64(4) {
+				suites, name := map[model.Dialect][]enum.Case{}, "cover"
+				for d, cases := range cover {
+					if suites[d] = cases; seed > 0 {
+						suites[d], name = suite.New(d).Random(seed, depth, len(cases), func(*model.Type) bool { return true }), fmt.Sprint("seed ", seed)
+					}
+				}
+				var missed []string
+				for _, f := range faults {
+					if !finds(b, f, suites[f.Dialect]) {
+						missed = append(missed, f.Name)
+					}
+				}
+				b.Logf("depth %d, %s, %d and %d cases: %d of %d found, missing %q", depth, name,
+					len(suites[model.Solcore]), len(suites[model.Solidity]), len(faults)-len(missed), len(faults), missed)
 			}
 		}
 	}
@@ -112,13 +131,8 @@ func TestOneBugIsOneEntryAndHidesNoOther(t *testing.T) {
 		{model.Solidity, []string{"eth-abi-151", "web3j-1741", "right-aligned-bytes"},
 			[]string{"encode: other bytes: bytes", "encode: other bytes: bytesN", "encode: other bytes: function", "encode: other bytes: string"}},
 	} {
-		rules := c.dialect.Rules()
-		for _, name := range c.faults {
-			planted := testenv.Must(counterexamples.FaultNamed(name)).Rules(c.dialect)
-			rules = combine(rules, planted)
-		}
 		var got []string
-		for _, g := range run(t, rules, testenv.Must(suite.New(c.dialect).Cover(t.Context(), 3)), true).Groups {
+		for _, g := range run(t, c.dialect, c.faults, testenv.Must(suite.New(c.dialect).Cover(t.Context(), 3)), true).Groups {
 			if g.Smallest[0].Check == diff.CheckEncode {
 				got = append(got, g.Cause)
 			}
