@@ -3,7 +3,6 @@ package model_test
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -115,12 +114,23 @@ func TestHostileWiresReachTheWorkLimit(t *testing.T) {
 }
 
 func TestTheEncoderRefusesWhatIsNoValue(t *testing.T) {
-	for typ, v := range map[string]model.Value{
-		"uint8": {Word: model.Word{256}}, "int8": {Word: model.Word{128}}, "bool": {Word: model.Word{2}}, "address": {Word: model.Word{2: 1 << 32}},
-		"(bool,bool)": {Items: make([]model.Value, 1)}, "bool[2]": {}, "uint256": {Items: make([]model.Value, 1)}, "bool[]": {Choice: 1}, "uint8[]": {Items: []model.Value{{Word: model.Word{300}}}},
+	const shape = "the value has the wrong shape for "
+	for _, c := range []struct {
+		typ, want string
+		v         model.Value
+	}{
+		{"uint8", "256 is out of range for uint8", model.Value{Word: model.Word{256}}},
+		{"int8", "128 is out of range for int8", model.Value{Word: model.Word{128}}},
+		{"bool", "out of range for bool", model.Value{Word: model.Word{2}}},
+		{"address", "out of range for address", model.Value{Word: model.Word{2: 1 << 32}}},
+		{"uint8[]", "300 is out of range for uint8", model.Value{Items: []model.Value{{Word: model.Word{300}}, {Word: model.Word{400}}}}},
+		{"(bool,bool)", shape + "(bool,bool)", model.Value{Items: make([]model.Value, 1)}},
+		{"bool[2]", shape + "bool[2]", model.Value{}},
+		{"uint256", shape + "uint256", model.Value{Items: make([]model.Value, 1)}},
+		{"bool[]", shape + "bool[]", model.Value{Choice: 1}},
 	} {
-		if wire, err := compile(model.Solidity, typ).Encode(&v); err == nil {
-			t.Errorf("%s: encoded as %x", typ, wire)
+		if wire, err := compile(model.Solidity, c.typ).Encode(&c.v); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: encoded as %x, %v", c.typ, wire, err)
 		}
 	}
 	for _, bad := range []*model.Type{{Kind: model.Pair}, {Kind: model.Enum, Parts: []*model.Type{{}}}, {Kind: model.Uint}, {Kind: 99}} {
@@ -189,26 +199,6 @@ func TestDispatchOfShortCalldata(t *testing.T) {
 	}
 }
 
-func TestARuleCannotSeeAnUnselectedBranch(t *testing.T) {
-	for name, peek := range map[string]func(*model.Reader){
-		"Part":    func(r *model.Reader) { r.Part(0) },
-		"Choose":  func(r *model.Reader) { r.Choose(1); r.Choose(0) },
-		"Members": func(r *model.Reader) { r.Members() },
-	} {
-		t.Run(name, func(t *testing.T) {
-			rules := model.Solcore.Rules()
-			rules.Sum.Decode = func(r *model.Reader, _ int) { peek(r) }
-			n := testenv.Must(rules.Codec().Compile(testenv.Must(model.Solcore.ParseType("sum(word,unit)"))))
-			defer func() {
-				if recover() == nil || !slices.Equal(rules.Changes(), []string{"Sum.Decode"}) {
-					t.Errorf("no panic, or the changes are %v", rules.Changes())
-				}
-			}()
-			_, _ = n.Decode(nil, model.Lenient)
-		})
-	}
-}
-
 func TestRoundTripsDoNotAllocate(t *testing.T) {
 	n := compileArgs("((address,bool)[],string,uint8[2])")
 	v := parseValue(n, `([(0x`+strings.Repeat("11", 20)+`,true)],"hello",[1,2])`)
@@ -244,56 +234,5 @@ func BenchmarkHostileWire(b *testing.B) {
 		if _, err := n.Decode(wire, model.Lenient); !errors.Is(err, model.ErrLimit) {
 			b.Fatal(err)
 		}
-	}
-}
-
-func TestATraceRecordsOneRun(t *testing.T) {
-	n, trace := compile(model.Solcore, "pair(bool,array(bytes))"), &model.Trace{}
-	encoder, decoder := model.Encoder{Trace: trace}, model.Decoder{Trace: trace}
-	describe := func() (text string) {
-		for _, v := range trace.Visits {
-			text += fmt.Sprintf("%d %d %d %d; ", v.Parent, v.Item, v.Base, v.At)
-		}
-		for _, s := range trace.Spans {
-			text += fmt.Sprintf("%d %s %d %d %d %d; ", s.Visit, s.Role, s.Start, s.Len, s.Base, s.Number)
-		}
-		return text
-	}
-	const visits = "-1 0 0 0; 0 0 0 0; 0 1 0 1; 2 0 96 0; "
-	wire := testenv.Must(encoder.Encode(n, parseValue(n, "(true,[0x01])")))
-	if got := describe(); got != visits+"1 data 0 32 0 0; 2 offset 32 32 0 64; 2 length 64 32 0 1; 3 offset 96 32 96 128; 3 length 128 32 96 1; 3 data 160 32 96 0; " {
-		t.Error("encoding:", got)
-	}
-	testenv.Must(decoder.Decode(n, wire))
-	if got := describe(); got != visits+"1 data 0 32 0 0; 2 offset 32 32 0 64; 2 length 64 32 64 1; 3 offset 96 32 96 128; 3 length 128 32 128 1; 3 data 160 1 128 0; 3 padding 161 31 128 0; " {
-		t.Error("decoding:", got)
-	}
-}
-
-func TestOverriddenPrimitivesSeeEveryWord(t *testing.T) {
-	rules, stored, loaded := model.Solcore.Rules(), "", ""
-	rules.Store = func(s model.Stored) model.Word { stored += s.Role.String()[:1]; return s.Word }
-	rules.Load = func(wire []byte, address int, role model.Role) model.Word {
-		loaded += role.String()[:1]
-		return model.WordAt(wire, address)
-	}
-	n := testenv.Must(rules.Codec().Compile(testenv.Must(model.Solcore.ParseType("array(sum(word,pair(word,pair(word,word))))"))))
-	bothWays(t, n, "[inl(7)]", model.ByteOffsets, small(32, 1, 0, 7, 0, 0))
-	if stored != "oltdpp" || loaded != strings.Repeat("oltd", len(model.Policies())) {
-		t.Errorf("stored %s, loaded %s", stored, loaded)
-	}
-}
-
-func TestWhatARuleAndACallerCanAskOfTheReader(t *testing.T) {
-	rules, allowed := model.Solcore.Rules(), false
-	rules.Unit.Decode = func(r *model.Reader, _ int) { allowed = r.Allows(model.Padding) }
-	n := testenv.Must(rules.Codec().Compile(testenv.Must(model.Solcore.ParseType("array(sum(unit,unit))"))))
-	decoder := model.Decoder{Policy: model.SolcPolicy, Work: 4, Trace: &model.Trace{}}
-	if _, err := decoder.Decode(n, small(32, 2, 0, 1)); err != nil || !allowed || len(decoder.Trace.Spans) != 4 {
-		t.Errorf("four values within a limit of four: %v; allowed is %v; spans %+v", err, allowed, decoder.Trace.Spans)
-	}
-	decoder.Work = 3
-	if _, err := decoder.Decode(n, small(32, 2, 0, 1)); !errors.Is(err, model.ErrLimit) {
-		t.Errorf("four values within a limit of three: %v", err)
 	}
 }

@@ -30,21 +30,20 @@ type killer struct {
 }
 
 func main() {
-	every := flag.Int("every", 4, "of the reader's and writer's mutants, run each `n`th; the rules' are all run")
 	only := flag.String("only", "", "run just the mutants whose name matches this `pattern`")
 	flag.Parse()
-	if err := run(*every, regexp.MustCompile(*only)); err != nil {
+	if err := run(regexp.MustCompile(*only)); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(every int, only *regexp.Regexp) error {
+func run(only *regexp.Regexp) error {
 	dir, err := os.MkdirTemp("", "mutate")
 	if err != nil {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	mutants, err := build(dir, max(every, 1))
+	mutants, err := build(dir)
 	if err != nil {
 		return err
 	}
@@ -78,17 +77,13 @@ func run(every int, only *regexp.Regexp) error {
 	return nil
 }
 
-func build(dir string, every int) (mutants []mutant, err error) {
+func build(dir string) (mutants []mutant, err error) {
 	overlay := map[string]string{"model/mutant.go": filepath.Join(dir, "mutant.go")}
 	errs := []error{os.WriteFile(overlay["model/mutant.go"], []byte(switchSource), 0o600)}
 	for _, name := range []string{"rules_atom", "rules_product", "rules_choice", "rules_array", "encoder", "writer", "decoder", "reader", "reader_words"} {
 		path := "model/" + name + ".go"
 		found, err := mutantsOf(path)
-		for i, m := range found {
-			if strings.HasPrefix(name, "rules") || i%every == 0 {
-				mutants = append(mutants, m)
-			}
-		}
+		mutants = append(mutants, found...)
 		source, errSource := switched(path, mutants)
 		overlay[path] = filepath.Join(dir, name+".go")
 		errs = append(errs, err, errSource, os.WriteFile(overlay[path], []byte(source), 0o600))
