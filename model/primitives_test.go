@@ -14,9 +14,10 @@ import (
 
 func TestARuleCannotSeeAnUnselectedBranch(t *testing.T) {
 	for name, peek := range map[string]func(*model.Reader){
-		"Part":    func(r *model.Reader) { r.Part(0) },
-		"Choose":  func(r *model.Reader) { r.Choose(1); r.Choose(0) },
-		"Members": func(r *model.Reader) { r.Members() },
+		"Part":            func(r *model.Reader) { r.Part(0) },
+		"a second branch": func(r *model.Reader) { r.Choose(1); r.Choose(0) },
+		"no branch":       func(r *model.Reader) { r.Choose(2) },
+		"Members":         func(r *model.Reader) { r.Members() },
 	} {
 		t.Run(name, func(t *testing.T) {
 			rules := model.Solcore.Rules()
@@ -77,6 +78,9 @@ func TestWhatARuleAndACallerCanAskOfTheReader(t *testing.T) {
 	if _, err := decoder.Decode(n, small(32, 2, 0, 1)); err != nil || !allowed || len(decoder.Trace.Spans) != 4 {
 		t.Errorf("four values within a limit of four: %v; allowed is %v; spans %+v", err, allowed, decoder.Trace.Spans)
 	}
+	if _, err := n.Decode(small(32, 1, 0), model.Strict); err != nil || allowed {
+		t.Errorf("strict: %v; allowed is %v", err, allowed)
+	}
 	decoder.Work = 3
 	if _, err := decoder.Decode(n, small(32, 2, 0, 1)); !errors.Is(err, model.ErrLimit) {
 		t.Errorf("four values within a limit of three: %v", err)
@@ -105,12 +109,65 @@ func TestWordAtPadsAWordThatIsCutShort(t *testing.T) {
 }
 
 func TestSkipMovesTheEndAndNeverRefuses(t *testing.T) {
-	rules := model.Solcore.Rules()
-	rules.Unit.Decode = func(r *model.Reader, _ int) { r.Enter(1); r.Skip(2); r.Skip(1) }
-	n := testenv.Must(rules.Codec().Compile(&model.Type{Kind: model.Unit}))
+	n := unitWith(func(rules *model.Rules) {
+		rules.Unit.Decode = func(r *model.Reader, _ int) { r.Enter(1); r.Skip(2); r.Skip(1) }
+	})
 	for words, trailing := range map[int]bool{0: false, 3: false, 4: true} {
 		if _, err := n.Decode(bytes.Repeat(small(0), words), model.Strict); (err != nil) != trailing {
 			t.Errorf("%d words: %v", words, err)
 		}
+	}
+}
+
+// unitWith compiles the unit type with its rule changed.
+func unitWith(change func(*model.Rules)) *model.Node {
+	rules := model.Solcore.Rules()
+	change(&rules)
+	return testenv.Must(rules.Codec().Compile(&model.Type{Kind: model.Unit}))
+}
+
+func TestElementsIsForArraysAlone(t *testing.T) {
+	n := unitWith(func(rules *model.Rules) { rules.Unit.Decode = func(r *model.Reader, _ int) { r.Elements(1) } })
+	defer func() {
+		if recover() == nil {
+			t.Error("a unit was given an element")
+		}
+	}()
+	_, _ = n.Decode(nil, model.Lenient)
+}
+
+func TestPadOverwrites(t *testing.T) {
+	for name, store := range map[string]func(model.Stored) model.Word{"plain": nil, "Store": func(s model.Stored) model.Word { return s.Word }} {
+		n := unitWith(func(rules *model.Rules) {
+			rules.Store = store
+			rules.Unit.Encode = func(w *model.Writer, _, _ int) int { w.Number(0, model.RoleTag, 7); w.Pad(0, 1); return 1 }
+		})
+		trace := &model.Trace{}
+		wire := testenv.Must((&model.Encoder{Trace: trace}).Encode(n, &model.Value{}))
+		if !bytes.Equal(wire, small(0)) || trace.Spans[1] != (model.Span{Role: model.RolePadding, Len: model.WordBytes}) {
+			t.Errorf("%s: %x, with spans %+v", name, wire, trace.Spans)
+		}
+	}
+}
+
+func TestATraceNamesTheCutInAByteString(t *testing.T) {
+	n, wire := compileArgs("(bytes)"), append(small(32, 1), 0xaa)
+	for policy, want := range map[model.Policy]model.Leniency{model.SolcPolicy: model.Padding, model.Lenient: model.Truncated} {
+		decoder := model.Decoder{Policy: policy, Trace: &model.Trace{}}
+		testenv.Must(decoder.Decode(n, wire))
+		if !slices.Equal(decoder.Trace.Uses, []model.Use{{Leniency: want, Address: len(wire)}}) {
+			t.Errorf("%s: %v", policy, decoder.Trace.Uses)
+		}
+		if testenv.Must(decoder.Decode(n, append(wire, make([]byte, 31)...))); len(decoder.Trace.Uses) > 0 {
+			t.Errorf("%s, with the padding: %v", policy, decoder.Trace.Uses)
+		}
+	}
+}
+
+func TestDecodeAtTracesFromItsOwnRoot(t *testing.T) {
+	n, decoder := compile(model.Solcore, "word"), model.Decoder{Trace: &model.Trace{}}
+	v := testenv.Must(decoder.DecodeAt(n, small(5, 6, 7, 8), 1, 2))
+	if want := (model.Visit{Node: n, Value: v, Parent: -1, Base: 32, At: 2}); v.Word != (model.Word{8}) || decoder.Trace.Visits[0] != want {
+		t.Errorf("%s, visited as %+v", v.Word.Dec(), decoder.Trace.Visits[0])
 	}
 }

@@ -56,7 +56,7 @@ func run(only *regexp.Regexp) error {
 		{"the model's other tests", []string{tests, "-test.failfast", "-test.skip", "AllOfDepth2"}},
 	}
 	if by := killedBy(killers, 0); by != "" {
-		return fmt.Errorf("%s fails with no mutant", by)
+		return fmt.Errorf("the unchanged model is killed by %s", by)
 	}
 	score := map[string]int{}
 	for i, m := range mutants {
@@ -99,14 +99,17 @@ func build(dir string) (mutants []mutant, err error) {
 	return mutants, errors.Join(errs...)
 }
 
-// killedBy names the first killer that fails. One that runs for 20 seconds has been made to hang.
+// killedBy names the first killer that fails. A time-out is counted apart, since a busy machine can cause one too.
 func killedBy(killers []killer, mutant int) string {
 	for _, k := range killers {
-		ctx, cancel := context.WithTimeout(context.Background(), 20*time.Second)
+		ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
 		cmd := exec.CommandContext(ctx, k.argv[0], k.argv[1:]...)
 		cmd.Dir, cmd.Env = "model", append(os.Environ(), fmt.Sprintf("MUTANT=%d", mutant))
 		err := cmd.Run()
-		if cancel(); err != nil {
+		hung := ctx.Err() != nil
+		if cancel(); hung {
+			return "a time-out"
+		} else if err != nil {
 			return k.name
 		}
 	}
