@@ -29,7 +29,7 @@ func (r *Report) Summary() string {
 		rows = append(rows, []string{f.status(), f.ID, markup.Clip(f.Type+" = "+f.Value, 100)})
 	}
 	for _, id := range r.Gone {
-		rows = append(rows, []string{"gone", id, "known, but it no longer occurs"})
+		rows = append(rows, []string{"gone", id, "known, but not seen on these cases"})
 	}
 	if len(rows) > 0 {
 		b.WriteString("\n" + markup.Table("  ", rows))
@@ -99,7 +99,7 @@ func (r *Report) Markdown() string {
 		b.WriteString("- " + markup.Text(markup.Clip(line, 2000)) + "\n")
 	}
 	for _, id := range r.Gone[:min(len(r.Gone), 200)] {
-		b.WriteString("- Known, but no longer occurs: " + markup.Text(markup.Clip(id, 200)) + "\n")
+		b.WriteString("- Known, but not seen on these cases: " + markup.Text(markup.Clip(id, 200)) + "\n")
 	}
 	rows := [][]string{{"Cases with", "Agree", "Diverge", "Compile-fail", "Also decoded"}}
 	for _, a := range r.Areas {
