@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -58,6 +59,18 @@ func TestEveryLawHoldsInEveryDialect(t *testing.T) {
 			if (got != nil) != law.AppliesTo(d) || got != nil && (got.Direct == 0 || law.OwnScope == (got.Steps > 0) || law.Witness != (got.Witnesses != nil)) {
 				t.Errorf("%s in %s: %+v", law.Name, d, got)
 			}
+		}
+	}
+}
+
+func TestEveryWireLawSaysHowManyWiresItLeftOut(t *testing.T) {
+	cfg := laws.Default(model.Solidity)
+	cfg.Laws = []string{"decode_bounded", "section", "decode_stable", "strict_section", "strict_refines"}
+	r := check(t, cfg)
+	want := fmt.Sprintf("%d more wires", r.Law("decode_bounded").Direct)
+	for _, name := range cfg.Laws[1:] {
+		if notes := r.Law(name).Notes; len(notes) != 1 || !strings.HasPrefix(notes[0], want) {
+			t.Errorf("%s has the notes %q, and none on %s", name, notes, want)
 		}
 	}
 }

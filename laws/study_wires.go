@@ -62,11 +62,11 @@ func studyWires(l *lab) {
 	scope := fmt.Sprintf("every wire of up to %d words over 0, 1, 2, 32, 64, 2^256-1 and the type's tags, for the %d types of depth 1 or less "+
 		"with narrow atoms and bytes among them; and the encodings of the %d smallest cover cases to depth %d, each word changed in turn, "+
 		"cut at each word and by a byte, and extended; byte offsets", shortWire, types, seeds, coverDepth)
+	leftOut := fmt.Sprintf("%d more wires in this scope were not checked: they reach a work limit of %d, and so have no value to compare.", s.overLimit, wireWork)
 	for law := range (section | decodeStable | strictSection | strictRefines).each() {
-		l.of(law).Scope = scope
+		l.of(law).Scope, l.of(law).Notes = scope, []string{leftOut}
 	}
 	l.of(decodeBounded).Scope = fmt.Sprintf("the wires that reach a work limit of %d, among: %s", wireWork, scope)
-	l.of(decodeStable).Notes = []string{fmt.Sprintf("%d more wires reach a work limit of %d, and have no value to compare.", s.overLimit, wireWork)}
 	for _, leniency := range model.Leniencies() {
 		if l.solidity() && leniency <= model.EnumTag {
 			continue
