@@ -19,6 +19,7 @@ type vyperSource struct {
 	before4 bool
 	// maxItems and maxBytes are the bounds in the job that is being written.
 	maxItems, maxBytes int
+	locals             int
 }
 
 func (v vyper) render(jobs []diff.Job) contract {
@@ -63,8 +64,10 @@ func (s *vyperSource) encoder(i int, job diff.Job) encoder {
 	name := "encode" + strconv.Itoa(i)
 	declared, result, last := s.variables(job.Types())
 	fmt.Fprintf(&s.methods, "\n@external\ndef %s()%s:\n", name, result)
+	s.locals = 0
 	for n, t := range job.Types() {
-		fmt.Fprintf(&s.methods, "    %s = %s\n", declared[n], s.literal(t, &valuesOf(job)[n]))
+		value := s.literal(t, &valuesOf(job)[n])
+		fmt.Fprintf(&s.methods, "    %s = %s\n", declared[n], value)
 	}
 	s.methods.WriteString("    " + last + "\n")
 	return encoder{calldata: new(selectorOf(model.Solidity.Codec(), name))[:]}
@@ -141,6 +144,7 @@ func (s *vyperSource) structName(t *model.Type) string {
 	return s.names[members]
 }
 
+// literal returns an expression, after writing the statements that it needs.
 func (s *vyperSource) literal(t *model.Type, v *model.Value) string {
 	switch t.Kind {
 	case model.Bool:
@@ -155,11 +159,23 @@ func (s *vyperSource) literal(t *model.Type, v *model.Value) string {
 		if len(v.Items) == 0 {
 			return "empty(" + s.typeName(t) + ")"
 		}
-		return "[" + joinItems(t, v, s.literal) + "]"
+		return "[" + joinItems(t, v, s.element) + "]"
 	case model.Tuple:
 		return s.structLiteral(t, v)
 	}
 	return model.FormatValue(t, v)
+}
+
+// element gives an inner array a variable of its type. Vyper infers a nested literal's type from its
+// items, and finds none in common if their lengths differ or one is empty.
+func (s *vyperSource) element(t *model.Type, v *model.Value) string {
+	value := s.literal(t, v)
+	if t.Kind != model.Array && t.Kind != model.FixedArray {
+		return value
+	}
+	s.locals++
+	fmt.Fprintf(&s.methods, "    a%d: %s = %s\n", s.locals, s.typeName(t), value)
+	return "a" + strconv.Itoa(s.locals)
 }
 
 func (s *vyperSource) structLiteral(t *model.Type, v *model.Value) string {

@@ -205,7 +205,9 @@ def pass_26f31161(wire: Bytes[256]) -> uint8[2]:
 
 @external
 def encode13() -> DynArray[uint8[2], 4]:
-    v0: DynArray[uint8[2], 4] = [[11, 22], [33, 44]]
+    a1: uint8[2] = [11, 22]
+    a2: uint8[2] = [33, 44]
+    v0: DynArray[uint8[2], 4] = [a1, a2]
     return v0
 
 @external
@@ -235,7 +237,9 @@ def pass_781e4be0(wire: Bytes[1728]) -> DynArray[Bytes[96], 4]:
 
 @external
 def encode15() -> DynArray[DynArray[uint256, 4], 4]:
-    v0: DynArray[DynArray[uint256, 4], 4] = [[11, 22], empty(DynArray[uint256, 4])]
+    a1: DynArray[uint256, 4] = [11, 22]
+    a2: DynArray[uint256, 4] = empty(DynArray[uint256, 4])
+    v0: DynArray[DynArray[uint256, 4], 4] = [a1, a2]
     return v0
 
 @external
