@@ -185,23 +185,24 @@ func (s *wireSearch) check(n *model.Node, wire []byte) {
 		return
 	}
 	s.stable.Cases++
-	isSettled := err == nil && s.settled.node == n && s.settled.value.Equal(v)
-	if !isSettled {
-		if err == nil {
-			err = s.settle(n, v, wire)
-		}
-		if err != nil {
-			s.fail(s.stable, n, v, wire, func() string {
-				return "Decoding this wire and encoding the result fails: " + err.Error() + "."
-			})
-			return
-		}
+	if err == nil {
+		err = s.settle(n, v, wire)
+	}
+	if err != nil {
+		s.fail(s.stable, n, v, wire, func() string {
+			return "Decoding this wire and encoding the result fails: " + err.Error() + "."
+		})
+		return
 	}
 	s.checkStrict(n, v, wire, bytes.Equal(wire, s.settled.wire), s.checkPolicies(n, v, wire))
 }
 
 // settle checks decode_stable on the value of a wire. Its error is the encoder's.
 func (s *wireSearch) settle(n *model.Node, v *model.Value, wire []byte) error {
+	isSettled := s.settled.node == n && s.settled.value.Equal(v)
+	if isSettled {
+		return nil
+	}
 	canonical, err := guarded.Encode(&s.encoder, n, v)
 	s.settled = roundTrip{wire: canonical}
 	if err != nil {
