@@ -153,6 +153,9 @@ func (c *Compiler) build(ctx context.Context, k contract) ([]build, error) {
 	if err == nil {
 		c.cache.store(k.source, builds)
 	}
+	if rejection, ok := errors.AsType[*compileError](err); ok { // the folder has another name in each run
+		rejection.message = strings.ReplaceAll(rejection.message, dir+string(os.PathSeparator), "")
+	}
 	errSource := c.options.Save(name+k.extension, []byte(k.source))
 	return builds, cmp.Or(errSource, c.options.Save(name+".log", []byte(log.String()+"\n")), err)
 }

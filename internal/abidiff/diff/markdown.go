@@ -180,13 +180,17 @@ func (f Finding) markdown(number int) string {
 	fact("Id", f.ID)
 	fact("Smallest case", strings.TrimSuffix(f.Type+" = "+f.Value, " = "))
 	fact("Wire", f.Form)
-	if f.Symptom != wrongBytes || f.actual == nil {
+	blocksShowIt := f.Check == CheckCompile || f.Symptom == wrongBytes && f.actual != nil
+	if !blocksShowIt {
 		fact("Expected", f.Expected)
 		fact("Actual", f.Actual)
 	}
 	fact("In", strings.Join(f.Variants, "; "))
 	fact("Accounts for", markup.Count(f.Cases, "divergence"))
 	fact("Also", strings.Join(f.Also, "; "))
+	if f.Check == CheckCompile { // a compiler's message has lines, and columns that point
+		b.WriteString("\n" + markup.Block("text", markup.PlainLines(f.Actual)))
+	}
 	left, right := "expected", "actual"
 	if f.Form != "" {
 		left, right = "encoding", "sent"
@@ -199,7 +203,8 @@ func (f Finding) markdown(number int) string {
 			table[i] = slices.Delete(table[i], 3, 4)
 		}
 	}
-	if len(table) > 1 && f.Check != CheckResource {
+	wordsMatter := f.Check != CheckResource && f.Check != CheckCompile
+	if len(table) > 1 && wordsMatter {
 		b.WriteString("\n" + markup.MarkdownTable(table[:min(len(table), maxWireWords+1)]))
 	}
 	if len(f.reproduction.Source) > maxSnippet {

@@ -131,9 +131,10 @@ func (r *Report) finding(g *Group) Finding {
 	} else if d.Check == CheckEncode && d.Symptom == wrongBytes {
 		f.actual = wordsOf(d.Seen.Wire, &model.Trace{})
 	}
+	own := caption(d)
 	for _, other := range g.Smallest[1:] {
-		text := cmp.Or(formOf(other), markup.Clip(other.Job.String(), 200))
-		if len(f.Also) < maxAlso && text != f.Form && !slices.Contains(f.Also, text) {
+		text := caption(other)
+		if len(f.Also) < maxAlso && text != own && !slices.Contains(f.Also, text) {
 			f.Also = append(f.Also, text)
 		}
 	}
@@ -141,6 +142,9 @@ func (r *Report) finding(g *Group) Finding {
 }
 
 const maxText = 20000
+
+// caption tells a divergence from the others in its group.
+func caption(d *Divergence) string { return cmp.Or(formOf(d), markup.Clip(d.Job.String(), 200)) }
 
 func formOf(d *Divergence) string {
 	if p := d.Probe(); p != nil {

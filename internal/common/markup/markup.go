@@ -26,6 +26,15 @@ func Plain(s string) string {
 	return b.String()
 }
 
+// PlainLines is [Plain] for text whose line breaks stay.
+func PlainLines(s string) string {
+	var b strings.Builder
+	for line := range strings.Lines(s) {
+		b.WriteString(Plain(strings.TrimRight(line, "\r\n")) + "\n")
+	}
+	return b.String()
+}
+
 // Clip shortens s to at most n characters, and marks the cut.
 func Clip(s string, n int) string {
 	if utf8.RuneCountInString(s) <= n {
