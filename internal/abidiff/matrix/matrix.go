@@ -122,7 +122,7 @@ func (c check) wasRun(r *diff.Report) bool {
 }
 
 // maxSnippet keeps a wire of hundreds of words off the page.
-const maxSnippet = 2000
+const maxSnippet = 4000
 
 func (c check) cell(r *diff.Report, section *Section, anchor string) Cell {
 	found := 0

@@ -92,10 +92,11 @@ func rustSnippet(c call) diff.Reproduction {
 		expression = "hex::encode(" + value + ".abi_encode_packed())"
 	case c.is(protocol.DecodeEvent):
 		topics := joined(c.Topics, func(_ int, t protocol.Bytes) string { return fmt.Sprintf(`b256!("%x")`, t) })
-		expression = fmt.Sprintf("Event::parse(%q)?.decode_log_parts([%s], &hex::decode(%s)?)", c.ABI, topics, c.wire())
+		expression = fmt.Sprintf("Event::parse(%q)?.decode_log_parts([%s], &hex::decode(%s)?)",
+			c.ABI, topics, c.wire(rustHex))
 	case c.Wire != nil:
 		expression = fmt.Sprintf("DynSolType::parse(%q)?.abi_decode_params(&hex::decode(%s)?)",
-			c.args.Signature(), c.wire())
+			c.args.Signature(), c.wire(rustHex))
 	}
 	return program("rust", ".rs", fmt.Sprintf(rustProgram, expression))
 }

@@ -45,7 +45,7 @@ func pythonSnippet(c call) diff.Reproduction {
 	case c.is(protocol.Packed):
 		source = "from eth_abi.packed import encode_packed\nprint(encode_packed" + encoded
 	case c.Wire != nil:
-		source = fmt.Sprintf("import eth_abi\nprint(eth_abi.decode(%s, bytes.fromhex(\"%x\")))", types, *c.Wire)
+		source = fmt.Sprintf("import eth_abi\nprint(eth_abi.decode(%s, bytes.fromhex(%s)))", types, c.wire(pythonHex))
 	}
 	return program("python", ".py", source)
 }

@@ -54,14 +54,15 @@ func gethSnippet(c call) diff.Reproduction {
 			"indexed := slices.DeleteFunc(slices.Clone(inputs), func(a abi.Argument) bool { return !a.Indexed })\n" +
 			"values := map[string]any{}\n" +
 			"fmt.Println(abi.ParseTopicsIntoMap(values, indexed, []common.Hash{" + hashes + "}), values)\n" +
-			"fmt.Println(inputs.Unpack(common.FromHex(" + c.wire() + ")))"
+			"fmt.Println(inputs.Unpack(common.FromHex(" + c.wire(goHex) + ")))"
 	case c.Wire != nil:
-		source = args + "fmt.Println(args.Unpack(common.FromHex(" + c.wire() + ")))"
+		source = args + "fmt.Println(args.Unpack(common.FromHex(" + c.wire(goHex) + ")))"
 	default:
 		source = args + "wire, err := args.Pack(" + c.arguments(goSyntax) + ")\n" + `fmt.Printf("%x %v\n", wire, err)`
 	}
 	var imports []string
-	for _, pkg := range []string{"encoding/json", "fmt", "math/big", "slices", geth + "accounts/abi", geth + "common"} {
+	for _, pkg := range []string{"encoding/json", "fmt", "math/big", "slices", "strings",
+		geth + "accounts/abi", geth + "common"} {
 		if strings.Contains(source, path.Base(pkg)+".") {
 			imports = append(imports, strconv.Quote(pkg))
 		}

@@ -58,7 +58,9 @@ func (l npmLibrary) prepare(ctx context.Context, o LibraryOptions) (run launch, 
 	heap := "--max-old-space-size=" + strconv.Itoa(o.MemoryMiB/4) // 0 is Node's default
 	run.argv = []string{"node", heap, "--input-type=module", "--eval", script}
 	run.snippet = func(c call) diff.Reproduction {
-		return program("js", ".mjs", l.imports+"\nconsole.log("+l.expression(c)+");")
+		// console.log would hide what is deep or long.
+		source := l.imports + "\nconsole.dir(" + l.expression(c) + ", { depth: null, maxArrayLength: null });"
+		return program("js", ".mjs", source)
 	}
 	return run, nil
 }
@@ -114,9 +116,9 @@ func ethersCall(c call) string {
 		return fmt.Sprintf("new lib.Interface([%s]).encodeEventLog(%q, %s)", c.entry(), c.ABI.Name, values)
 	case c.is(protocol.DecodeEvent):
 		return fmt.Sprintf("new lib.Interface([%s]).decodeEventLog(%q, %s, [%s])", c.entry(),
-			c.ABI.Name, c.wire(), c.topics())
+			c.ABI.Name, c.wire(jsHex), c.topics())
 	case c.Wire != nil:
-		return "...new lib.AbiCoder().decode(" + types + ", " + c.wire() + ")"
+		return "[...new lib.AbiCoder().decode(" + types + ", " + c.wire(jsHex) + ")]"
 	}
 	return "new lib.AbiCoder().encode(" + types + ", " + values + ")"
 }
@@ -135,9 +137,9 @@ func viemCall(c call) string {
 			c.entry(), values)
 	case c.is(protocol.DecodeEvent):
 		return fmt.Sprintf("viem.decodeEventLog({ abi: [%s], data: %s, topics: [%s] })",
-			c.entry(), c.wire(), c.topics())
+			c.entry(), c.wire(jsHex), c.topics())
 	case c.Wire != nil:
-		return "viem.decodeAbiParameters(" + c.parameters() + ", " + c.wire() + ")"
+		return "viem.decodeAbiParameters(" + c.parameters() + ", " + c.wire(jsHex) + ")"
 	}
 	return "viem.encodeAbiParameters(" + c.parameters() + ", " + values + ")"
 }
@@ -150,9 +152,9 @@ func web3Call(c call) string {
 		return "abi.encodeFunctionSignature(" + c.entry() + ")"
 	case c.is(protocol.DecodeEvent):
 		c.Topics = c.Topics[min(len(c.Topics), c.ABI.SignatureTopics()):]
-		return fmt.Sprintf("abi.decodeLog(%s, %s, [%s])", compact(c.ABI.Inputs), c.wire(), c.topics())
+		return fmt.Sprintf("abi.decodeLog(%s, %s, [%s])", compact(c.ABI.Inputs), c.wire(jsHex), c.topics())
 	case c.Wire != nil:
-		return "abi.decodeParameters(" + c.parameters() + ", " + c.wire() + ")"
+		return "abi.decodeParameters(" + c.parameters() + ", " + c.wire(jsHex) + ")"
 	}
 	asText := func(t *model.Type, v protocol.Unchecked, items string) string {
 		if v.Number != nil {

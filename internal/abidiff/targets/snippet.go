@@ -36,7 +36,7 @@ func callOf(d *diff.Divergence) call {
 
 func (c call) is(op protocol.Op) bool { return c.Op == string(op) }
 
-func (c call) wire() string { return strconv.Quote(suite.Hex(*c.Wire)) }
+func (c call) wire(in hexSyntax) string { return in.write(*c.Wire) }
 
 // topics and typeNames return quoted texts with commas between them.
 func (c call) topics() string {

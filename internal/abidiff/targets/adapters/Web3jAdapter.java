@@ -19,7 +19,7 @@ import org.web3j.abi.datatypes.Type;
 import org.web3j.abi.datatypes.Utf8String;
 import org.web3j.utils.Numeric;
 
-/** An abidiff adapter for web3j. Its structs need generated classes, so tuples are left out. */
+/** An abidiff adapter for web3j. Tuples are left out, since older releases decode them only into generated classes. */
 @SuppressWarnings({"rawtypes", "unchecked"}) // web3j's own signatures use the raw Type
 public final class Web3jAdapter {
   private record Request(int id, String op, String type, List<String> types, JsonElement value, String wire) {}
