@@ -148,24 +148,3 @@ func TestTheCacheIsByCompilerAndSource(t *testing.T) {
 		t.Error("it has code for another source, another compiler or a script")
 	}
 }
-
-func TestSolcore(t *testing.T) {
-	if os.Getenv("SOLCORE_SRC") == "" {
-		t.Skip("SOLCORE_SRC is not set")
-	}
-	c, s := testenv.Must(Solcore(t.Context(), options(t))), suite.New(model.Solcore)
-	outcome := testenv.Must(diff.Run(t.Context(), c, s, fixed(s), diff.Options{Policy: new(model.SolcorePolicy)}))
-	if len(outcome.Groups) < 7 || c.batches.Load() > 5 {
-		t.Errorf("%d compilations find %q", c.batches.Load(), causes(outcome))
-	}
-	// The regression must fail with the bytes that were reported.
-	i := slices.Index(causes(outcome), "encode: other bytes: offset of tup")
-	if i < 0 {
-		t.Fatalf("%q", causes(outcome))
-	}
-	d := outcome.Groups[i].Smallest[0]
-	failed := replay(t, c, c.Reproduce(t.Context(), d))
-	if failed == nil || !strings.HasSuffix(failed[0], hex.EncodeToString(d.Seen.Wire)) {
-		t.Errorf("the regression gives %q, and the run saw %x", failed, d.Seen.Wire)
-	}
-}

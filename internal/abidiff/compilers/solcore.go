@@ -102,11 +102,23 @@ func (s solcore) Info() diff.Info {
 		elements, decoded = "word", "no unit or sum outside an enum"
 	}
 	return diff.Info{Name: s.dialect.String(), Version: s.revision + " with solc " + s.solc.version, Dialect: s.dialect,
-		Compiler: true, DearDecoding: true, Policy: new(s.dialect.Policy()), Caveat: s.syntax.caveat,
+		Compiler: true, DearDecoding: true, Policy: new(s.dialect.Policy()), Caveat: s.caveat(),
 		Variants: []string{"encoding in fresh memory, and in used memory"},
 		Fragment: fmt.Sprintf("values of up to %d stack words; arrays of %s; no tup in an enum. "+
 			"A type is also decoded if it has no tup, and %s; past the 500 smallest cases, only about every eighth is.",
 			maxStack, elements, decoded)}
+}
+
+func (s solcore) caveat() string {
+	switch {
+	case s.dialect == model.SolcoreRS:
+		return "This target follows the sources of solcore-rs c096364d, which abidiff's authors have not run, " +
+			"so a divergence may be abidiff's fault. Revision a9b70c2d is too old for it."
+	case s.syntax == &solSyntax:
+		return "abidiff's .sol source has been compiled only by Solcore 23dbcdda with the parser of 0976798e, " +
+			"so a case that a later compiler refuses may be abidiff's fault."
+	}
+	return ""
 }
 
 func (s solcore) Supports(t *model.Type) bool {

@@ -3,8 +3,6 @@ package compilers
 // A solcoreSyntax has the formats in which one of Core Solidity's two syntaxes differs from the other.
 type solcoreSyntax struct {
 	extension, imports string
-	// caveat is printed in reports.
-	caveat string
 	// applied takes a type's name and its arguments, and enum a name and its constructors, with between between them.
 	applied, enum, between string
 	// function and method take a name, the parameters and the result.
@@ -22,13 +20,11 @@ var solcSyntax = solcoreSyntax{
 	choose: "    match n {\n%s    | _ => return abi_encode(which);\n    }\n", arm: "    | %d => return case%[1]d();\n",
 }
 
-// solSyntax is that of later revisions.
+// solSyntax is that of later revisions, such as 0976798e.
 var solSyntax = solcoreSyntax{
 	extension: ".sol",
 	imports: "import * from std;\nimport * from std.dispatch;\nimport * from std.Generic;\n" +
 		"import * from std.ABIGeneric;\n",
-	caveat: "abidiff's .sol source follows Solcore's manual and standard library. Its authors have not " +
-		"run it through a compiler or parser, so a case that does not compile may be abidiff's fault.",
 	applied: "%s<%s>", enum: "enum %s { %s }", between: ", ",
 	function: "function %s(%s) returns (%s) {", method: "function %s(%s) public returns (%s) {",
 	choose: "%s    return abi_encode(which);\n", arm: "    if (n == %d) { return case%[1]d(); }\n",
