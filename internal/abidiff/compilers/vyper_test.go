@@ -27,7 +27,8 @@ func TestVyperCompilesRaggedArrays(t *testing.T) {
 	}
 	o := Options{Tools: Tools{Limit: 5 * time.Minute}, Save: func(string, []byte) error { return nil }}
 	target := testenv.Must(Vyper(t.Context(), o))
-	outcome := testenv.Must(diff.Run(t.Context(), target, suite.New(model.Solidity), tasks, diff.Options{NoShrink: true}))
+	s := suite.New(model.Solidity)
+	outcome := testenv.Must(diff.Run(t.Context(), target, s, tasks, diff.Options{NoShrink: true}))
 	if outcome.Areas[0].Agree != len(tasks) {
 		t.Errorf("%q, %+v", causes(outcome), outcome.Areas[0])
 	}

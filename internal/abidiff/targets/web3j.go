@@ -67,7 +67,8 @@ func javaSnippet(c call) diff.Reproduction {
 		types := joined(c.args.Parts, func(_ int, t *model.Type) string {
 			return fmt.Sprintf("(TypeReference<Type>) TypeReference.makeTypeReference(%q)", t.Signature())
 		})
-		source = "List<Type> values = FunctionReturnDecoder.decode(" + c.wire(javaHex) + ", List.of(" + types + "));\n" +
+		arguments := c.wire(javaHex) + ", List.of(" + types + ")"
+		source = "List<Type> values = FunctionReturnDecoder.decode(" + arguments + ");\n" +
 			"values.forEach(value -> System.out.println(plain(value)));"
 	}
 	return program("java", ".java", fmt.Sprintf(javaProgram, indented("    ", source)))
