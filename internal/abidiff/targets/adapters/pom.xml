@@ -10,6 +10,18 @@
       <artifactId>abi</artifactId>
       <version>${web3j.version}</version>
     </dependency>
+    <!-- Contract reads logs, and needs nothing of the network client for that. -->
+    <dependency>
+      <groupId>org.web3j</groupId>
+      <artifactId>core</artifactId>
+      <version>${web3j.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
