@@ -19,7 +19,6 @@ func javaSnippet(c call) diff.Reproduction {
 	var source string
 	switch {
 	case c.is(protocol.SelectorABI):
-		c.args, _ = c.ABI.Args() // the suite wrote the entry from a type
 		function := fmt.Sprintf("new Function(%q, values, List.of())", c.ABI.Name)
 		source = values(javaSample(c.args).Items) +
 			"System.out.println(FunctionEncoder.encode(" + function + ").substring(0, 10));"
@@ -57,8 +56,7 @@ class Snippet {
 }`
 
 func javaEvent(c call) string {
-	args, _ := c.ABI.Args() // the suite wrote the entry from a type
-	inputs := joined(args.Parts, func(i int, t *model.Type) string {
+	inputs := joined(c.args.Parts, func(i int, t *model.Type) string {
 		return javaReference(t, c.ABI.Inputs[i].IsIndexed())
 	})
 	return fmt.Sprintf(`Event event = new Event(%q, List.of(%s));
@@ -78,15 +76,13 @@ func hasTuple(t *model.Type) bool {
 
 // javaClass names web3j's class for a tuple or an array.
 func javaClass(t *model.Type) string {
-	isDynamic := suite.Has(t, func(part *model.Type) bool {
-		return part.Kind == model.Bytes || part.Kind == model.String || part.Kind == model.Array
-	})
+	node, _ := model.Solidity.Codec().Compile(t) // the case that it is part of has compiled
 	switch {
 	case t.Kind == model.Array:
 		return "DynamicArray"
 	case t.Kind == model.FixedArray:
 		return "StaticArray" + strconv.Itoa(t.Size)
-	case isDynamic:
+	case node.Frame().Dynamic:
 		return "DynamicStruct"
 	}
 	return "StaticStruct"
