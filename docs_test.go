@@ -8,7 +8,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -100,22 +99,49 @@ func TestLinksLeadSomewhere(t *testing.T) {
 	}
 }
 
-func TestImportsRunOneWay(t *testing.T) {
-	layers := []string{"model", "enum", "laws", "counterexamples", "internal", "cmd", "examples"}
-	layer := func(path string) int {
-		if strings.HasSuffix(path, "internal/common/files") { // it imports nothing of the project
-			return -1
+// layers has the folders from the lowest up. A package imports its own folder and those of lower layers.
+var layers = [][]string{
+	{"model"}, {"enum"}, {"internal/core"}, {"laws"}, {"counterexamples"}, {"internal/common"},
+	{"internal/abicheck", "internal/abidiff"}, {"cmd/abicheck", "cmd/abidiff"}, {"internal/dev", "examples"},
+}
+
+// layerOf returns the layer and folder of one of the project's packages.
+func layerOf(path string) (layer int, folder string, found bool) {
+	for layer, folders := range layers {
+		for _, folder := range folders {
+			if strings.HasPrefix(path+"/", "example.com/abicheck/"+folder+"/") {
+				return layer, folder, true
+			}
 		}
-		top, _, _ := strings.Cut(strings.TrimPrefix(path, "example.com/abicheck/"), "/")
-		return slices.Index(layers, top)
 	}
-	for line := range strings.Lines(string(testenv.Must(exec.CommandContext(t.Context(), "go", "list", "-f",
-		`{{.ImportPath}} {{join .Deps " "}}`, "./...").Output()))) {
+	return 0, "", false
+}
+
+// mayImport also keeps each program to its own packages, and go-ethereum out of abicheck.
+func mayImport(path, dependency string) bool {
+	layer, folder, _ := layerOf(path)
+	otherLayer, otherFolder, isOurs := layerOf(dependency)
+	switch {
+	case folder == "cmd/abicheck" && strings.Contains(dependency, "go-ethereum"),
+		folder == "cmd/abicheck" && otherFolder == "internal/abidiff",
+		folder == "cmd/abidiff" && otherFolder == "internal/abicheck":
+		return false
+	case !isOurs:
+		return true
+	}
+	return otherLayer < layer || otherFolder == folder
+}
+
+func TestImportsRunOneWay(t *testing.T) {
+	list := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Deps " "}}`, "./...")
+	for line := range strings.Lines(string(testenv.Must(list.Output()))) {
 		paths := strings.Fields(line)
-		for _, dep := range paths[1:] {
-			if strings.HasPrefix(dep, "example.com/") && layer(dep) > layer(paths[0]) ||
-				strings.HasSuffix(paths[0], "cmd/abicheck") && strings.Contains(dep, "go-ethereum") {
-				t.Errorf("%s imports %s", paths[0], dep)
+		if _, _, found := layerOf(paths[0]); !found && paths[0] != "example.com/abicheck" {
+			t.Errorf("%s is in no layer", paths[0])
+		}
+		for _, dependency := range paths[1:] {
+			if !mayImport(paths[0], dependency) {
+				t.Errorf("%s imports %s", paths[0], dependency)
 			}
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 func defaultAtoms(d model.Dialect) []*model.Type {
 	word := &model.Type{Kind: model.Uint, Size: 256}
-	if d != model.Solidity {
+	if !d.IsSolidity() {
 		return []*model.Type{{Kind: model.Unit}, word, {Kind: model.Bool}}
 	}
 	return []*model.Type{word, {Kind: model.Uint, Size: 24}, {Kind: model.Int, Size: 24}, {Kind: model.Address},
@@ -21,7 +21,7 @@ func defaultAtoms(d model.Dialect) []*model.Type {
 
 func (u *Universe) addAtoms() error {
 	types := u.bounds.Atoms
-	if bits := u.codec.WordBits(); bits < 256 && u.codec.Dialect() == model.Solidity && !u.bounds.OnlyAtoms {
+	if bits := u.codec.WordBits(); bits < 256 && u.codec.Dialect().IsSolidity() && !u.bounds.OnlyAtoms {
 		return fmt.Errorf("the scope of solidity needs 256-bit words, not %d, since it has narrow atoms and "+
 			"byte strings: use a solcore dialect, or the law side_conditions, which tries small widths", bits)
 	}

@@ -138,7 +138,7 @@ func (u *Universe) addForms() {
 	add := func(kind model.Kind, parts, size int, names []string) {
 		u.forms = append(u.forms, &model.Type{Kind: kind, Size: size, Parts: make([]*model.Type, parts), Names: names})
 	}
-	if u.codec.Dialect() == model.Solidity {
+	if u.codec.Dialect().IsSolidity() {
 		for members := range 3 {
 			add(model.Tuple, members, 0, nil)
 		}

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"example.com/abicheck/model"
 )
 
 func (r *Result) assumptions() []string {
@@ -61,7 +59,7 @@ func (r *Result) notChecked() []string {
 	}
 	if r.has(false) {
 		wider := fmt.Sprintf("enums of other sizes than %d to %d", s.MinCtors, s.MaxCtors)
-		if s.Dialect == model.Solidity {
+		if s.Dialect.IsSolidity() {
 			wider = "tuples of more than 2 members"
 		} else if s.MaxCtors == 0 {
 			wider = "enums"

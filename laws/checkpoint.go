@@ -13,7 +13,7 @@ import (
 
 	"github.com/google/renameio/v2/maybe"
 
-	"example.com/abicheck/internal/common/files"
+	"example.com/abicheck/internal/core/files"
 )
 
 // checkpointFormat names the file's layout. Only the code that wrote a checkpoint

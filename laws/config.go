@@ -125,7 +125,7 @@ func (c *Config) focusOnDrop() (note string, err error) {
 		return "", fmt.Errorf("dropping a condition checks %s alone", bounded.T1.Name)
 	case c.Method == Induction:
 		return "", errors.New("dropping a condition is a direct search: the induction assumes all three")
-	case c.Drop == model.DistinctTags && c.Rules.Dialect == model.Solidity:
+	case c.Drop == model.DistinctTags && c.Rules.Dialect.IsSolidity():
 		return "", errors.New("solidity has no enum tags, so distinct-tags cannot be dropped")
 	}
 	depth := 2

@@ -58,7 +58,7 @@ func selectLaws(names []string, d model.Dialect) ([]Law, error) {
 		if all[i].AppliesTo(d) {
 			continue
 		}
-		if d == model.Solidity {
+		if d.IsSolidity() {
 			return nil, fmt.Errorf("%s is about the Solcore dialects, not %s", name, d)
 		}
 		return nil, fmt.Errorf("%s is about the solidity dialect, not %s", name, d)

@@ -56,7 +56,7 @@ func (r *run) doubtDecoders(part *Result, why string) {
 func (r *run) tagBatch() batch {
 	return eachUnit(1, func(ctx context.Context, _ int) *Result {
 		b := r.universe.Bounds()
-		if r.codec.Dialect() == model.Solidity || b.MaxCtors < 2 || b.Depth == 0 {
+		if r.codec.Dialect().IsSolidity() || b.MaxCtors < 2 || b.Depth == 0 {
 			return &Result{}
 		}
 		heeded := heededTagBits(r.cfg.Rules, r.cfg.WordBits)

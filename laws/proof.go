@@ -60,7 +60,7 @@ func provedOrBounded(law *LawResult) (Verdict, string) {
 
 func (r *Result) notProved() []string {
 	wider := fmt.Sprintf("Enums of more than %d constructors.", r.Proof.MaxParts)
-	if r.Scope.Dialect == model.Solidity {
+	if r.Scope.Dialect.IsSolidity() {
 		wider = fmt.Sprintf("Tuples of more than %d members.", r.Proof.MaxParts)
 	}
 	out := append(slices.Clone(r.Unfinished), wider, fmt.Sprintf("The theorem is about unbounded integers. "+

@@ -27,7 +27,7 @@ func scopeOf(cfg *Config, u *enum.Universe) Scope {
 	b, d := u.Bounds(), cfg.Rules.Dialect
 	s := rulesScope(cfg)
 	s.MaxLen, s.EveryPlacement = b.MaxLen, cfg.EveryPlacement
-	if d != model.Solidity {
+	if !d.IsSolidity() {
 		s.MinCtors, s.MaxCtors = b.MinCtors, b.MaxCtors
 	}
 	for _, t := range u.Atoms() {

@@ -12,6 +12,8 @@ type Codec struct {
 	rules Rules
 	bits  int
 	max   Word
+	// format is the dialect's. Rules reach it through this field, since the table of dialects has the rules.
+	format func(*Type) string
 	// plainNumber is set for the kinds whose rule is known to store the number as it is.
 	plainNumber [len(kinds)]bool
 }
@@ -34,7 +36,7 @@ func (d Dialect) Codec() *Codec {
 }
 
 func (r *Rules) codec(bits int) *Codec {
-	c := &Codec{rules: *r, bits: bits}
+	c := &Codec{rules: *r, bits: bits, format: r.Dialect.Format}
 	c.max.Rsh(c.max.SetAllOne(), uint(256-bits))
 	own := r.Dialect.Rules()
 	for kind, facts := range kinds {

@@ -129,3 +129,7 @@ func checkSize(t *Type) error {
 	}
 	return nil
 }
+
+// IsSolidity reports whether the dialect has Solidity's language: its types, notation, events and packing.
+// The other language is Solcore's.
+func (d Dialect) IsSolidity() bool { return dialects[d].language == inSolidity }

@@ -68,7 +68,7 @@ func (w *Writer) refuse(n *Node, v *Value) {
 	if w.err != nil {
 		return
 	}
-	name := n.codec.Dialect().Format(n.typ)
+	name := n.codec.format(n.typ)
 	switch {
 	case !n.narrow:
 		w.err = fmt.Errorf("the value has the wrong shape for %s", name)

@@ -44,7 +44,7 @@ type Event struct {
 
 // Event compiles an event of the Solidity dialect.
 func (c *Codec) Event(d Declaration) (*Event, error) {
-	if c.Dialect() != Solidity {
+	if !c.Dialect().IsSolidity() {
 		return nil, fmt.Errorf("events are in the solidity dialect, not in %s", c.Dialect())
 	}
 	args, err := c.CompileArgs(d.Args)

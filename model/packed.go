@@ -33,7 +33,7 @@ func (n *Node) pack(out []byte, v *Value, top bool) ([]byte, error) {
 }
 
 func (n *Node) packOperand(v *Value) (packed []byte, ok bool) {
-	t, solidity := n.typ, n.codec.Dialect() == Solidity
+	t, solidity := n.typ, n.codec.Dialect().IsSolidity()
 	switch {
 	case t.Kind == Unit || t.Kind == Bytes || t.Kind == String:
 		return v.Bytes, true

@@ -166,7 +166,7 @@ func (p *typeParser) enum(start int) parsed {
 		t.Names, parts = append(t.Names, name), append(parts, payload)
 	})
 	hasPayload := slices.ContainsFunc(parts, func(part parsed) bool { return part.Kind != Unit })
-	if p.dialect == Solidity && len(parts) > 0 && !hasPayload {
+	if p.dialect.IsSolidity() && len(parts) > 0 && !hasPayload {
 		if len(parts) > maxMembers {
 			p.failAt(start, fmt.Sprintf("a Solidity enum has at most %d members", maxMembers))
 		}

@@ -160,7 +160,7 @@ func inRange(kind Kind, bits int, x *Word) bool {
 func (p *valueParser) hex(t *Type) (v Value) {
 	start := p.skip()
 	digits, prefixed := strings.CutPrefix(strings.ToLower(p.word()), "0x")
-	if t.Kind == Address && p.dialect != Solidity && digits != "" {
+	if t.Kind == Address && !p.dialect.IsSolidity() && digits != "" {
 		digits = strings.Repeat("0", max(40-len(digits), 0)) + digits
 	}
 	data, err := hex.DecodeString(digits)

@@ -96,7 +96,7 @@ func (d Dialect) format(b *printer, t *Type) {
 		return
 	}
 	switch {
-	case t.isWord() && d != Solidity:
+	case t.isWord() && !d.IsSolidity():
 		b.WriteString("word")
 	case t.hasRange():
 		b.WriteString("enum{" + strings.Join(t.Names, ",") + "}")
@@ -105,7 +105,7 @@ func (d Dialect) format(b *printer, t *Type) {
 	case t.Kind == FixedArray:
 		d.format(b, t.Parts[0])
 		b.WriteString("[" + strconv.Itoa(t.Size) + "]")
-	case t.Kind == Array && d == Solidity:
+	case t.Kind == Array && d.IsSolidity():
 		d.format(b, t.Parts[0])
 		b.WriteString("[]")
 	case t.Kind == Enum:

@@ -10,7 +10,7 @@ import (
 
 	"example.com/abicheck/internal/abicheck/audit"
 	"example.com/abicheck/internal/common/abijson"
-	"example.com/abicheck/internal/common/files"
+	"example.com/abicheck/internal/core/files"
 	"example.com/abicheck/model"
 )
 
@@ -47,7 +47,7 @@ bytecode; abidiff contract runs that.`,
 		case typed:
 			r, err = auditType(cmd.Context(), flags.dialect, cmd.Flag("type").Value.String())
 			a.list = true
-		case cmd.Flags().Changed("dialect") && flags.dialect != model.Solidity:
+		case cmd.Flags().Changed("dialect") && !flags.dialect.IsSolidity():
 			return errors.New("ABI JSON has Solidity's types; --dialect goes with --type")
 		default:
 			r, err = a.contracts(cmd.Context(), paths)

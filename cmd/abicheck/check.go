@@ -10,7 +10,7 @@ import (
 
 	"example.com/abicheck/internal/abicheck/report"
 	"example.com/abicheck/internal/common/cli"
-	"example.com/abicheck/internal/common/files"
+	"example.com/abicheck/internal/core/files"
 	"example.com/abicheck/laws"
 )
 

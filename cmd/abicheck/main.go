@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/abicheck/internal/abicheck/interp"
 	"example.com/abicheck/internal/common/cli"
+	"example.com/abicheck/internal/common/interp"
 )
 
 func main() { os.Exit(run()) }

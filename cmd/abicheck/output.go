@@ -8,6 +8,7 @@ import (
 
 	"example.com/abicheck/internal/abicheck/report"
 	"example.com/abicheck/internal/common/cli"
+	"example.com/abicheck/internal/common/markup"
 	"example.com/abicheck/laws"
 )
 
@@ -27,7 +28,7 @@ func writeEither[T any](o *output, v T, text func() string) error {
 	if o.format != "json" {
 		return cli.Write(o.path, []byte(text()))
 	}
-	data, err := report.JSON(v)
+	data, err := markup.JSON(v)
 	if err != nil {
 		return err
 	}

@@ -10,8 +10,8 @@ import (
 
 	"example.com/abicheck/internal/abicheck/prove"
 	"example.com/abicheck/internal/abicheck/report"
-	"example.com/abicheck/internal/abicheck/smt"
 	"example.com/abicheck/internal/common/cli"
+	"example.com/abicheck/internal/common/smt"
 	"example.com/abicheck/laws"
 )
 

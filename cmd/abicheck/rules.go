@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"example.com/abicheck/counterexamples"
-	"example.com/abicheck/internal/abicheck/interp"
 	"example.com/abicheck/internal/common/cli"
+	"example.com/abicheck/internal/common/interp"
 	"example.com/abicheck/model"
 )
 

@@ -8,7 +8,6 @@ import (
 
 	"example.com/abicheck/internal/common/cli"
 	"example.com/abicheck/internal/common/suite"
-	"example.com/abicheck/model"
 )
 
 func vectorsCommand() *cobra.Command {
@@ -23,7 +22,7 @@ func vectorsCommand() *cobra.Command {
 	operations := cmd.Flags().Bool("operations", false,
 		"write argument lists, selectors, packing, events, out-of-range values and costly wires instead")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if *operations && flags.dialect != model.Solidity {
+		if *operations && !flags.dialect.IsSolidity() {
 			return errors.New("--operations goes with --dialect solidity")
 		}
 		s := suite.New(flags.dialect)

@@ -80,7 +80,7 @@ func (o *options) ownTypes(codec *model.Codec) (own suite.Own, err error) {
 	if len(o.abi) == 0 {
 		return own, nil
 	}
-	if codec.Dialect() != model.Solidity {
+	if !codec.Dialect().IsSolidity() {
 		return own, fmt.Errorf("an ABI has Solidity's types, and the target's dialect is %s: use --type",
 			codec.Dialect())
 	}

@@ -13,11 +13,11 @@ import (
 	"github.com/ethereum/go-ethereum/core/types"
 	"github.com/spf13/cobra"
 
-	"example.com/abicheck/internal/abicheck/report"
 	"example.com/abicheck/internal/abidiff/contracts"
 	"example.com/abicheck/internal/abidiff/diff"
 	"example.com/abicheck/internal/common/abijson"
 	"example.com/abicheck/internal/common/cli"
+	"example.com/abicheck/internal/common/markup"
 )
 
 func init() { subcommands = append(subcommands, contractCommand) }
@@ -128,7 +128,7 @@ func (f *contractFlags) read(paths []string) (*abijson.Set, error) {
 }
 
 func (f *contractFlags) write(folder *diff.Folder, r *contracts.Report) error {
-	data, errJSON := report.JSON(r)
+	data, errJSON := markup.JSON(r)
 	sarif, errSARIF := r.SARIF()
 	formats := map[string][]byte{"json": data, "sarif": sarif, "markdown": []byte(r.Markdown()),
 		"text": []byte(r.Text() + "The report is in " + filepath.Clean(f.out) + ".\n")}

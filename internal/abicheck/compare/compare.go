@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"example.com/abicheck/enum"
-	"example.com/abicheck/internal/abicheck/report"
 	"example.com/abicheck/internal/common/markup"
 	"example.com/abicheck/internal/common/suite"
+	"example.com/abicheck/internal/common/wiretable"
 	"example.com/abicheck/laws"
 	"example.com/abicheck/model"
 )
@@ -100,7 +100,7 @@ func encodeBoth(codecs [2]*model.Codec, c enum.Case) (x, y encoded, ok bool) {
 
 func encodeIn(codec *model.Codec, c enum.Case) (e encoded, ok bool) {
 	compile := codec.Compile
-	if codec.Dialect() == model.Solidity {
+	if codec.Dialect().IsSolidity() {
 		if c.Type.Kind == model.Pair {
 			compile = codec.CompileArgs
 		}
@@ -183,7 +183,7 @@ func (r *Report) Text() string {
 			{r.Dialects[0].String(), d[0].Type + " = " + d[0].Value}, {r.Dialects[1].String(),
 				d[1].Type + " = " + d[1].Value}}))
 		b.WriteString(markup.Table("  ",
-			report.SideBySide(r.Dialects[0].String(), r.Dialects[1].String(), d[0].Wire, d[1].Wire)))
+			wiretable.SideBySide(r.Dialects[0].String(), r.Dialects[1].String(), d[0].Wire, d[1].Wire)))
 	}
 	return b.String()
 }

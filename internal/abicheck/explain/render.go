@@ -24,7 +24,7 @@ func (x *Explanation) Render(format string) ([]byte, error) {
 	var b bytes.Buffer
 	switch format {
 	case "json":
-		return report.JSON(x)
+		return markup.JSON(x)
 	case "html":
 		err := wireview.Page("explain", pageText).Execute(&b, x.views(""))
 		return b.Bytes(), err

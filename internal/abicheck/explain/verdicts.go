@@ -36,7 +36,7 @@ type Verdicts struct {
 
 // policiesFor leaves out solc's other two decoders where they cannot meet the type.
 func policiesFor(n *model.Node) []model.Policy {
-	if n.Codec().Dialect() != model.Solidity {
+	if !n.Codec().Dialect().IsSolidity() {
 		return model.Policies()
 	}
 	parameters := []*model.Type{n.Type()}
@@ -62,7 +62,7 @@ func Judge(n *model.Node, selector model.Selector, wire []byte) Verdicts {
 			continue
 		}
 		v.AcceptedBy = append(v.AcceptedBy, p)
-		isOwn := (p == model.SolcCalldataPolicy) == (n.Codec().Dialect() == model.Solidity)
+		isOwn := (p == model.SolcCalldataPolicy) == (n.Codec().Dialect().IsSolidity())
 		v.wraps = v.wraps || isOwn && decoder.Wrapped()
 		i := slices.IndexFunc(values, func(other model.Value) bool { return other.Equal(got) })
 		if i < 0 {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/abicheck/internal/abicheck/interp"
+	"example.com/abicheck/internal/common/interp"
 	"example.com/abicheck/laws"
 )
 

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"example.com/abicheck/internal/abicheck/smt"
+	"example.com/abicheck/internal/common/smt"
 	"example.com/abicheck/model"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/abicheck/internal/abicheck/smt"
+	"example.com/abicheck/internal/common/smt"
 	"example.com/abicheck/model"
 )
 
@@ -140,7 +140,7 @@ func isFlag(t smt.Term) bool {
 // A piece is a type and a value in the notation.
 type piece struct{ typ, value string }
 
-func (e *example) solidity() bool { return e.rules.Dialect == model.Solidity }
+func (e *example) solidity() bool { return e.rules.Dialect.IsSolidity() }
 
 func (e *example) leaf() string {
 	e.leaves++

@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"example.com/abicheck/internal/abicheck/interp"
-	"example.com/abicheck/internal/abicheck/smt"
+	"example.com/abicheck/internal/common/interp"
+	"example.com/abicheck/internal/common/smt"
 	"example.com/abicheck/internal/dev/testenv"
 	"example.com/abicheck/model"
 )

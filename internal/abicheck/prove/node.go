@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/abicheck/internal/abicheck/interp"
-	"example.com/abicheck/internal/abicheck/smt"
+	"example.com/abicheck/internal/common/interp"
+	"example.com/abicheck/internal/common/smt"
 	"example.com/abicheck/model"
 )
 

@@ -14,8 +14,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"example.com/abicheck/internal/abicheck/interp"
-	"example.com/abicheck/internal/abicheck/smt"
+	"example.com/abicheck/internal/common/interp"
+	"example.com/abicheck/internal/common/smt"
 	"example.com/abicheck/laws"
 	"example.com/abicheck/model"
 )
@@ -83,7 +83,7 @@ func (o *Options) blankResult() (*laws.Result, error) {
 	if o.MaxParts < 2 || o.MaxParts > MostParts {
 		return nil, fmt.Errorf("--max-parts must be from 2 to %d, not %d", MostParts, o.MaxParts)
 	}
-	if o.Drop == model.DistinctTags && o.Rules.Dialect == model.Solidity {
+	if o.Drop == model.DistinctTags && o.Rules.Dialect.IsSolidity() {
 		return nil, errors.New("solidity has no enum tags, so distinct-tags cannot be dropped")
 	}
 	for _, name := range o.Laws {

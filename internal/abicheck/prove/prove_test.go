@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"example.com/abicheck/counterexamples"
-	"example.com/abicheck/internal/abicheck/interp"
-	"example.com/abicheck/internal/abicheck/smt"
+	"example.com/abicheck/internal/common/interp"
+	"example.com/abicheck/internal/common/smt"
 	"example.com/abicheck/internal/dev/testenv"
 	"example.com/abicheck/laws"
 	"example.com/abicheck/model"

@@ -1,8 +1,8 @@
 package prove
 
 import (
-	"example.com/abicheck/internal/abicheck/interp"
-	"example.com/abicheck/internal/abicheck/smt"
+	"example.com/abicheck/internal/common/interp"
+	"example.com/abicheck/internal/common/smt"
 	"example.com/abicheck/model"
 )
 

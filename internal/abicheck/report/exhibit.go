@@ -8,26 +8,15 @@ import (
 
 	"example.com/abicheck/internal/abicheck/wireview"
 	"example.com/abicheck/internal/common/markup"
+	"example.com/abicheck/internal/common/wiretable"
 	"example.com/abicheck/laws"
 )
-
-// ShortWord prints a word as a reader would write it: in decimal if it is small.
-func ShortWord(w laws.WireWord) string {
-	text := w.Word
-	if n, err := strconv.ParseUint(w.Word, 0, 16); err == nil && !w.Raw {
-		text = strconv.FormatUint(n, 10)
-	}
-	if w.Times != "" {
-		text += " * " + w.Times
-	}
-	return text
-}
 
 func wireRows(wire []laws.WireWord) []wireview.Row {
 	rows := make([]wireview.Row, len(wire))
 	position := 0
 	for i, w := range wire {
-		rows[i] = wireview.Row{Role: w.Role, Cells: []string{ShortWord(w)}, Target: w.Target}
+		rows[i] = wireview.Row{Role: w.Role, Cells: []string{wiretable.ShortWord(w)}, Target: w.Target}
 		if position >= 0 {
 			rows[i].Position = strconv.Itoa(position)
 		}
@@ -123,30 +112,11 @@ func summary(e *laws.Exhibit) string {
 	case e.Kind == laws.TwoWires:
 		words := make([]string, len(e.Wire))
 		for i, w := range e.Wire {
-			words[i] = ShortWord(w)
+			words[i] = wiretable.ShortWord(w)
 		}
 		return text + " also decodes from [" + strings.Join(words, " ") + "]"
 	case e.Kind == laws.OnePacking || e.Kind == laws.OneTopic || e.Kind == laws.TwoValues:
 		return text + " and " + e.Twin.Value
 	}
 	return e.Name + ": " + e.Type + " and " + e.Twin.Type
-}
-
-// SideBySide returns a table of two wires, word by word, with a mark where they differ.
-func SideBySide(leftName, rightName string, left, right []laws.WireWord) [][]string {
-	cells := func(wire []laws.WireWord, i int) []string {
-		if i >= len(wire) {
-			return []string{"", ""}
-		}
-		return []string{strings.TrimPrefix(wire[i].Role, "none"), ShortWord(wire[i])}
-	}
-	rows := [][]string{{"word", "role", leftName, "role", rightName, ""}}
-	for i := range max(len(left), len(right)) {
-		a, b, mark := cells(left, i), cells(right, i), ""
-		if a[1] != b[1] {
-			mark = "differs"
-		}
-		rows = append(rows, []string{strconv.Itoa(i), a[0], a[1], b[0], b[1], mark})
-	}
-	return rows
 }

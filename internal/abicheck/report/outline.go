@@ -9,7 +9,6 @@ import (
 
 	"example.com/abicheck/internal/common/markup"
 	"example.com/abicheck/laws"
-	"example.com/abicheck/model"
 )
 
 // A Fact is a labelled sentence, or a list item if it has no label.
@@ -129,7 +128,7 @@ func abbreviate(values []string) []string {
 }
 
 func constructors(s laws.Scope) string {
-	if s.Dialect == model.Solidity {
+	if s.Dialect.IsSolidity() {
 		return fmt.Sprintf("Tuples of 0 to 2 members, T[] of 0 to %d elements, and T[k] for k from 0 to %[1]d.",
 			s.MaxLen)
 	}

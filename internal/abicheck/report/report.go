@@ -2,9 +2,9 @@
 package report
 
 import (
-	"encoding/json"
 	"fmt"
 
+	"example.com/abicheck/internal/common/markup"
 	"example.com/abicheck/laws"
 )
 
@@ -17,7 +17,7 @@ func Render(r *laws.Result, format string) ([]byte, error) {
 	case "text":
 		return []byte(text(r)), nil
 	case "json":
-		return JSON(r)
+		return markup.JSON(r)
 	case "markdown":
 		return []byte(markdown(r)), nil
 	case "html":
@@ -26,10 +26,4 @@ func Render(r *laws.Result, format string) ([]byte, error) {
 		return junit(r)
 	}
 	return nil, fmt.Errorf("unknown format %q", format)
-}
-
-// JSON is how both programs write JSON: indented, with a final newline.
-func JSON[T any](v T) ([]byte, error) {
-	data, err := json.MarshalIndent(v, "", "  ")
-	return append(data, '\n'), err
 }

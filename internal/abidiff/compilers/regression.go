@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/abicheck/internal/abicheck/report"
 	"example.com/abicheck/internal/abidiff/diff"
+	"example.com/abicheck/internal/common/markup"
 )
 
 // These are the files of Solcore's own test runner, which compares return data exactly.
@@ -46,7 +46,7 @@ func (c *Compiler) Reproduce(_ context.Context, d *diff.Divergence) diff.Reprodu
 		tests := append([]testCall{{Kind: "constructor", Input: testInput{Comment: "constructor()", Value: "0"}}},
 			calls...)
 		// plain strings
-		data, _ := report.JSON(map[string]testSuite{contractName: {Contract: contractName, Tests: tests}})
+		data, _ := markup.JSON(map[string]testSuite{contractName: {Contract: contractName, Tests: tests}})
 		r.Files = map[string][]byte{k.extension: []byte(k.source), ".json": data}
 	}
 	return r

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/abicheck/internal/abicheck/report"
+	"example.com/abicheck/internal/common/markup"
 )
 
 const knownFormat = 1
@@ -81,5 +81,5 @@ func (r *Report) KnownFile() ([]byte, error) {
 	for _, f := range r.Findings {
 		known.Findings = append(known.Findings, entryOf(f))
 	}
-	return report.JSON(known)
+	return markup.JSON(known)
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/abicheck/internal/abicheck/report"
+	"example.com/abicheck/internal/common/markup"
 	"example.com/abicheck/laws"
 	"example.com/abicheck/model"
 )
@@ -95,5 +95,5 @@ func (r *Report) SARIF() ([]byte, error) {
 		}
 		run.Results = append(run.Results, result)
 	}
-	return report.JSON(sarifLog{"2.1.0", []sarifRun{run}})
+	return markup.JSON(sarifLog{"2.1.0", []sarifRun{run}})
 }

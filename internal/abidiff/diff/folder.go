@@ -9,8 +9,8 @@ import (
 	"strings"
 	"sync"
 
-	"example.com/abicheck/internal/abicheck/report"
 	"example.com/abicheck/internal/common/cli"
+	"example.com/abicheck/internal/common/markup"
 )
 
 // manifest lists what abidiff has written in a folder, so that it clears its own old files and no others.
@@ -67,7 +67,7 @@ func (f *Folder) Write(name string, data []byte) error {
 
 // WriteReport writes report.md, report.json and the regressions.
 func (f *Folder) WriteReport(r *Report) error {
-	data, err := report.JSON(r)
+	data, err := markup.JSON(r)
 	errs := []error{err, f.Write("report.json", data), f.Write("report.md", []byte(r.Markdown()))}
 	for i, finding := range r.Divergences {
 		for extension, content := range finding.reproduction.Files {

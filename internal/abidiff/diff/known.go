@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"example.com/abicheck/enum"
-	"example.com/abicheck/internal/abicheck/report"
+	"example.com/abicheck/internal/common/markup"
 	"example.com/abicheck/internal/common/suite"
 )
 
@@ -132,5 +132,5 @@ func (r *Report) KnownFile() ([]byte, error) {
 		}
 		file.Divergences = append(file.Divergences, e)
 	}
-	return report.JSON(file)
+	return markup.JSON(file)
 }

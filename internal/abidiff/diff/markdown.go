@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/abicheck/internal/abicheck/report"
 	"example.com/abicheck/internal/common/markup"
 	"example.com/abicheck/internal/common/protocol"
+	"example.com/abicheck/internal/common/wiretable"
 )
 
 // These keep report.md under the 1 MiB of a job summary.
@@ -195,7 +195,7 @@ func (f Finding) markdown(number int) string {
 	if f.Form != "" {
 		left, right = "encoding", "sent"
 	}
-	table := report.SideBySide(left, right, f.expected, f.actual)
+	table := wiretable.SideBySide(left, right, f.expected, f.actual)
 	for i := range table {
 		if f.actual == nil { // nothing came back to compare
 			table[i] = table[i][:3]

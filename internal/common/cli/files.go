@@ -12,8 +12,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"example.com/abicheck/internal/common/files"
 	"example.com/abicheck/internal/common/markup"
+	"example.com/abicheck/internal/core/files"
 	"example.com/abicheck/model"
 )
 

@@ -28,7 +28,7 @@ func Model(codec *model.Codec, fault string) Implementation {
 		SelectorABI: func(function *Entry) ([]byte, error) { return m.selector(function.Signature()) },
 		EncodeEvent: m.encodeEvent, DecodeEvent: m.decodeEvent,
 	}
-	if codec.Dialect() == model.Solidity {
+	if codec.Dialect().IsSolidity() {
 		impl.Hello.Ops = Ops()
 	}
 	return impl

@@ -21,7 +21,7 @@ var lookalikes = []string{"0x", "0x12", "0X1", "12", "true", "null", "AbC"}
 // allAtoms returns every atom of the dialect.
 func (s *Suite) allAtoms() []*model.Type {
 	atoms := slices.Clone(s.atoms)
-	for size := 1; size <= model.WordBytes && s.Codec.Dialect() == model.Solidity; size++ {
+	for size := 1; size <= model.WordBytes && s.Codec.Dialect().IsSolidity(); size++ {
 		for _, t := range []*model.Type{
 			{Kind: model.Uint, Size: 8 * size}, {Kind: model.Int, Size: 8 * size}, {Kind: model.FixedBytes, Size: size},
 		} {
@@ -139,7 +139,7 @@ func (s *Suite) long() (cases []enum.Case) {
 	// What follows a long array has a large offset.
 	pair := "pair(array(word),_)"
 	later := []string{"bytes", "array(word)", "tup(bytes)", "sum(word,bytes)", "enum{A,B(bytes)}"}
-	if s.Codec.Dialect() == model.Solidity {
+	if s.Codec.Dialect().IsSolidity() {
 		pair, later = "(uint8[],_)", []string{"bytes", "uint8[]", "bytes[1]", "(bytes)"}
 	}
 	for _, text := range later {
@@ -150,7 +150,7 @@ func (s *Suite) long() (cases []enum.Case) {
 			cases = append(cases, enum.Case{Type: t, Value: Distinct(t, v)})
 		}
 	}
-	for n := 4; n <= 300 && s.Codec.Dialect() == model.Solidity; n += n/2 + 1 {
+	for n := 4; n <= 300 && s.Codec.Dialect().IsSolidity(); n += n/2 + 1 {
 		for _, t := range []*model.Type{number, blob} {
 			filled(&model.Type{Kind: model.FixedArray, Size: n, Parts: []*model.Type{t}}, n)
 		}

@@ -70,7 +70,7 @@ uint8[0][] = [[],[]]`
 
 // Fixed returns the cases above.
 func (s *Suite) Fixed() []enum.Case {
-	if s.Codec.Dialect() == model.Solidity {
+	if s.Codec.Dialect().IsSolidity() {
 		return s.parseCases(fixedSolidity)
 	}
 	return s.parseCases(fixedSolcore)

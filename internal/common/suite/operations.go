@@ -11,7 +11,7 @@ import (
 
 // operations returns the tasks that are more than one value's round trip.
 func (s *Suite) operations(dear bool) []Task {
-	if s.Codec.Dialect() != model.Solidity {
+	if !s.Codec.Dialect().IsSolidity() {
 		return nil
 	}
 	atoms := s.allAtoms()

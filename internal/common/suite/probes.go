@@ -103,7 +103,7 @@ func sortOf(n *model.Node) string {
 		return n.Codec().Dialect().Format(t)
 	case t.Kind == model.FixedArray:
 		return "T[k]"
-	case t.Kind == model.Array && n.Codec().Dialect() == model.Solidity:
+	case t.Kind == model.Array && n.Codec().Dialect().IsSolidity():
 		return "T[]"
 	default:
 		return t.Kind.String()

@@ -30,7 +30,7 @@ type Suite struct {
 // New returns the dialect's suite.
 func New(d model.Dialect) *Suite {
 	names := []string{"word", "bool", "unit", "address", "bytes4", "bytes32", "bytes", "string"}
-	if d == model.Solidity {
+	if d.IsSolidity() {
 		names = []string{"uint8", "uint256", "uint24", "uint64", "uint128", "int8",
 			"int24", "int256", "address", "bool",
 			"bytes1", "bytes4", "bytes32", "function", "bytes", "string"}
@@ -75,7 +75,7 @@ func (s *Suite) Cover(ctx context.Context, depth int) ([]enum.Case, error) {
 	cases := slices.DeleteFunc(s.boundaries(), func(c enum.Case) bool { return c.Type.Depth() > depth })
 	// Steps see only layouts. In Solcore's grammar a byte string has those of array(word).
 	atoms, seen := s.atoms, map[string]bool{}
-	if s.Codec.Dialect() != model.Solidity {
+	if !s.Codec.Dialect().IsSolidity() {
 		atoms = atoms[:3]
 	}
 	for _, level := range []struct{ depth, maxLen, minCtors int }{{min(depth, wideDepth), MaxLen, 1}, {depth, 2, 2}} {

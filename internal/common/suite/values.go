@@ -62,7 +62,7 @@ func (s *Suite) dress(c enum.Case, turn int) enum.Case {
 			return words[turn/8%len(words)]
 		case blobs && t.Kind == model.Bytes:
 			return &model.Type{Kind: model.String}
-		case blobs && t.Kind == model.Array && t.Parts[0].Bits() > 0 && s.Codec.Dialect() != model.Solidity:
+		case blobs && t.Kind == model.Array && t.Parts[0].Bits() > 0 && !s.Codec.Dialect().IsSolidity():
 			return &model.Type{Kind: model.Bytes}
 		}
 		out := *t
@@ -87,7 +87,7 @@ func (s *Suite) boundaries() (cases []enum.Case) {
 			cases = append(cases, enum.Case{Type: atom, Value: v})
 		}
 		wrappers := []string{"array(_)", "pair(_,_)", "sum(_,unit)", "tup(_)", "enum{A(_),B(unit)}"}
-		if s.Codec.Dialect() == model.Solidity {
+		if s.Codec.Dialect().IsSolidity() {
 			wrappers = []string{"_[]", "_[2]", "(_,_)"}
 		}
 		for _, wrapper := range wrappers {

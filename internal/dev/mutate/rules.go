@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/abicheck/internal/abicheck/interp"
 	"example.com/abicheck/internal/abicheck/prove"
-	"example.com/abicheck/internal/abicheck/smt"
+	"example.com/abicheck/internal/common/interp"
+	"example.com/abicheck/internal/common/smt"
 	"example.com/abicheck/laws"
 	"example.com/abicheck/model"
 )

@@ -35,7 +35,7 @@ func BoundaryBounds(d model.Dialect, bits, depth int) enum.Bounds {
 	if bits <= 4 || bits <= 8 && depth < 2 {
 		b.MaxLen = 1<<bits + 1
 	}
-	if d == model.Solidity {
+	if d.IsSolidity() {
 		b.Atoms, b.OnlyAtoms = []*model.Type{wordType, {Kind: model.Bool}}, true
 	}
 	return b

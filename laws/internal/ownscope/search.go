@@ -172,6 +172,6 @@ func (s *search) cases(codec *model.Codec, b enum.Bounds) iter.Seq[*enum.Cursor]
 	}
 }
 
-func (s *search) solidity() bool { return s.rules.Dialect == model.Solidity }
+func (s *search) solidity() bool { return s.rules.Dialect.IsSolidity() }
 
 var wordType = &model.Type{Kind: model.Uint, Size: 256}

@@ -13,8 +13,8 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/abicheck/enum"
-	"example.com/abicheck/internal/abicheck/interp/testdata/tour"
-	"example.com/abicheck/internal/abicheck/smt"
+	"example.com/abicheck/internal/common/interp/testdata/tour"
+	"example.com/abicheck/internal/common/smt"
 	"example.com/abicheck/internal/dev/testenv"
 	"example.com/abicheck/model"
 )

@@ -6,7 +6,7 @@ import (
 	"go/token"
 	"go/types"
 
-	"example.com/abicheck/internal/abicheck/smt"
+	"example.com/abicheck/internal/common/smt"
 )
 
 func (c *compiler) needInt(e ast.Expr) {

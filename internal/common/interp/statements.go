@@ -5,7 +5,7 @@ import (
 	"go/token"
 	"slices"
 
-	"example.com/abicheck/internal/abicheck/smt"
+	"example.com/abicheck/internal/common/smt"
 )
 
 func sequence(list []stmt) stmt {

@@ -7,7 +7,7 @@ import (
 	"go/types"
 	"slices"
 
-	"example.com/abicheck/internal/abicheck/smt"
+	"example.com/abicheck/internal/common/smt"
 	"example.com/abicheck/model"
 )
 

@@ -19,7 +19,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/abicheck/internal/abicheck/smt"
+	"example.com/abicheck/internal/common/smt"
 	"example.com/abicheck/model"
 )
 

@@ -4,7 +4,7 @@ import (
 	"go/types"
 	"strings"
 
-	"example.com/abicheck/internal/abicheck/smt"
+	"example.com/abicheck/internal/common/smt"
 	"example.com/abicheck/model"
 )
 

@@ -5,7 +5,7 @@ import (
 	"go/ast"
 	"sync"
 
-	"example.com/abicheck/internal/abicheck/smt"
+	"example.com/abicheck/internal/common/smt"
 )
 
 const (

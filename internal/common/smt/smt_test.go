@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/abicheck/internal/abicheck/smt"
+	"example.com/abicheck/internal/common/smt"
 	"example.com/abicheck/internal/dev/testenv"
 	"example.com/abicheck/model"
 )

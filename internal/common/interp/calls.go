@@ -5,7 +5,7 @@ import (
 	goconstant "go/constant"
 	"go/types"
 
-	"example.com/abicheck/internal/abicheck/smt"
+	"example.com/abicheck/internal/common/smt"
 	"example.com/abicheck/model"
 )
 

@@ -3,7 +3,7 @@ package interp
 import (
 	"fmt"
 
-	"example.com/abicheck/internal/abicheck/smt"
+	"example.com/abicheck/internal/common/smt"
 	"example.com/abicheck/model"
 )
 

@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"slices"
 
-	"example.com/abicheck/internal/abicheck/smt"
+	"example.com/abicheck/internal/common/smt"
 	"example.com/abicheck/model"
 )
 

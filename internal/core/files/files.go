@@ -1,4 +1,4 @@
-// Package files decides where a write to a path goes. It imports nothing of the project, so every layer may use it.
+// Package files decides where a write to a path goes.
 package files
 
 import (
