@@ -13,15 +13,25 @@ type Codec struct {
 	bits  int
 	max   Word
 	// format is the dialect's. Rules reach it through this field, since the table of dialects has the rules.
-	format func(*Type) string
-	// plainNumber is set for the kinds whose rule is known to store the number as it is.
-	plainNumber [len(kinds)]bool
+	format   func(*Type) string
+	tagBytes int
+	// byRow has the rule for each row of the grammar.
+	byRow []resolvedRule
+}
+
+type resolvedRule struct {
+	Rule
+	// plainNumber is set if the rule is known to store the number as it is.
+	plainNumber bool
 }
 
 // New returns the codec of the rules with words of 1 to 256 bits.
 func New(rules Rules, wordBits int) (*Codec, error) {
 	if wordBits < 1 || wordBits > 256 {
 		return nil, fmt.Errorf("a word has 1 to 256 bits, not %d", wordBits)
+	}
+	if rules.TagBytes < 0 || rules.TagBytes > WordBytes {
+		return nil, fmt.Errorf("a tag has 1 to %d bytes, not %d", WordBytes, rules.TagBytes)
 	}
 	return rules.codec(wordBits), nil
 }
@@ -38,9 +48,14 @@ func (d Dialect) Codec() *Codec {
 func (r *Rules) codec(bits int) *Codec {
 	c := &Codec{rules: *r, bits: bits, format: r.Dialect.Format}
 	c.max.Rsh(c.max.SetAllOne(), uint(256-bits))
+	c.tagBytes = WordBytes
+	if 0 < r.TagBytes && r.TagBytes < WordBytes {
+		c.tagBytes = r.TagBytes
+	}
 	own := r.Dialect.Rules()
-	for kind, facts := range kinds {
-		c.plainNumber[kind] = facts.plainNumber && facts.rule(r).is(facts.rule(&own))
+	for _, row := range grammar {
+		rule := r.Of(row.Form)
+		c.byRow = append(c.byRow, resolvedRule{rule, row.plainNumber && rule.is(own.Of(row.Form))})
 	}
 	return c
 }
@@ -75,8 +90,7 @@ type Node struct {
 	branches    int
 	bits        int
 	narrow      bool // some words are no value of this atom
-	isArgs      bool
-	bare        bool // a dynamic argument list: its offset is not on the wire
+	row         int  // in the grammar
 	tagClash    bool // two constructors have one tag
 	anyClash    bool // here or in a part
 	weight      int
@@ -118,6 +132,20 @@ func (n *Node) Type() *Type { return n.typ }
 // Frame returns what n's layout rule made of it.
 func (n *Node) Frame() Frame { return n.frame }
 
+// Form returns n's row of the grammar. A probe has none.
+func (n *Node) Form() Form { return n.codec.Dialect().form(&grammar[n.row]) }
+
+// IsArguments reports whether n is an argument list.
+func (n *Node) IsArguments() bool { return grammar[n.row].Arguments }
+
+// hiddenHead returns the number of words at the start of n's encoding that are not on the wire.
+func (n *Node) hiddenHead() int {
+	if n.frame.Dynamic && n.IsArguments() {
+		return n.frame.Head
+	}
+	return 0
+}
+
 // Codec returns the codec that made n.
 func (n *Node) Codec() *Codec { return n.codec }
 
@@ -130,8 +158,8 @@ func (n *Node) Part(i int) *Node { return n.parts[i] }
 // Compile checks that t is in the dialect and within the limits, and makes its node.
 func (c *Codec) Compile(t *Type) (*Node, error) { return c.compile(t, 0, false) }
 
-// CompileArgs makes the node of an argument list: the block of the tuple t,
-// without the offset to it. Every dialect has argument lists.
+// CompileArgs makes the node of the argument list whose members the tuple t has. Its wire starts
+// with the members' heads, and has no offset to them. Every dialect has argument lists.
 func (c *Codec) CompileArgs(t *Type) (*Node, error) {
 	if t.Kind != Tuple {
 		return nil, errors.New("an argument list is a tuple")
@@ -165,17 +193,16 @@ func (c *Codec) compile(t *Type, depth int, args bool) (*Node, error) {
 		}
 	}
 	n := &Node{}
-	c.Assemble(n, t, parts)
-	n.isArgs, n.bare = args, args && n.frame.Dynamic
+	c.assemble(n, rowOf(t, args), t, parts)
 	return n, nil
 }
 
 func wellFormed(t *Type) bool {
-	if int(t.Kind) >= len(kinds) || t.Size < 0 {
+	if kinds[t.Kind] == nil || t.Size < 0 {
 		return false
 	}
-	if parts := kinds[t.Kind].parts; parts != anyNumber {
-		return len(t.Parts) == parts
+	if row := &grammar[rowOf(t, false)]; row.MinParts == row.MaxParts && t.Kind != Enum {
+		return len(t.Parts) == row.MinParts
 	}
 	mayLackNames := !t.Kind.IsChoice() && t.Names == nil
 	return mayLackNames || len(t.Names) == len(t.Parts)
@@ -187,11 +214,20 @@ func wellFormed(t *Type) bool {
 // layout rule is put off until the node is run, when there is a case to report.
 //
 // Deprecated: Only abicheck itself needs this. It stays for compatibility.
-func (c *Codec) Assemble(n *Node, t *Type, parts []*Node) {
-	rule := c.rules.ruleFor(t)
+func (c *Codec) Assemble(n *Node, t *Type, parts []*Node) { c.assemble(n, rowOf(t, false), t, parts) }
+
+// AssembleArgs is [Codec.Assemble] for an argument list.
+//
+// Deprecated: Only abicheck itself needs this.
+func (c *Codec) AssembleArgs(n *Node, t *Type, parts []*Node) {
+	c.assemble(n, rowOf(t, true), t, parts)
+}
+
+func (c *Codec) assemble(n *Node, row int, t *Type, parts []*Node) {
+	rule := &c.byRow[row]
 	n.encode, n.decode, n.typ, n.codec, n.parts = rule.Encode, rule.Decode, t, c, parts
 	n.lent, n.tags = n.lent[:0], n.tags[:0]
-	n.isArgs, n.bare, n.tagClash, n.anyClash = false, false, false, false
+	n.row, n.tagClash, n.anyClash = row, false, false
 	if n.tagged.Load() != nil {
 		n.tagged.Store(nil)
 	}
@@ -205,10 +241,7 @@ func (c *Codec) Assemble(n *Node, t *Type, parts []*Node) {
 	n.arity, n.branches, n.itemMask = t.arity(), 1, -1
 	n.bits = min(t.Bits(), c.bits)
 	n.narrow = 0 < n.bits && n.bits < 256
-	n.plainNumber = c.plainNumber[t.Kind] && !t.Enumerated
-	if t.Enumerated {
-		n.decode = decodeMember
-	}
+	n.plainNumber = rule.plainNumber
 	if n.plainNumber {
 		n.excess.Lsh(n.excess.SetAllOne(), uint(n.bits))
 	}
@@ -225,7 +258,7 @@ func (c *Codec) Assemble(n *Node, t *Type, parts []*Node) {
 			n.decode = func(*Reader, int) { panic(failure) }
 		}
 	}()
-	n.frame = frameOf(rule, n.lent, t.Size)
+	n.frame = frameOf(&rule.Rule, n.lent, t.Size)
 	if t.Kind == Enum {
 		for i, p := range parts {
 			tag := p.tagAs(t.Names[i], i)
@@ -266,7 +299,7 @@ func (c *Codec) Frame(t *Type, parts []Layout) (f Frame) {
 			f = brokenFrame
 		}
 	}()
-	return frameOf(c.rules.ruleFor(t), parts, t.Size)
+	return frameOf(&c.byRow[rowOf(t, false)].Rule, parts, t.Size)
 }
 
 // brokenFrame stands for a layout rule's panic. No rule may return it.

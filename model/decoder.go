@@ -25,12 +25,11 @@ type Decoder struct {
 // and its byte strings point into the wire. An error is a [*Refusal] or wraps
 // [ErrLimit]; what was built before it is returned too.
 func (d *Decoder) Decode(n *Node, wire []byte) (*Value, error) {
-	r := d.start(n, wire, 0)
-	if !n.bare {
-		r.end = n.frame.Head * WordBytes
-	}
+	hidden := n.hiddenHead()
+	r := d.start(n, wire, -hidden)
+	r.hidesHead, r.end = hidden > 0, (n.frame.Head-hidden)*WordBytes
 	head := r.end
-	if n.bare {
+	if n.frame.Dynamic && n.IsArguments() {
 		head = n.frame.Inner * WordBytes
 	}
 	if head > len(wire) {
@@ -83,14 +82,14 @@ func (d *Decoder) start(n *Node, wire []byte, base int) *Reader {
 	if d.r.reading != &d.run { // the decoder is new, or a copy
 		d.r = Reader{reading: &d.run}
 	}
-	d.r.base = base * WordBytes
+	d.r.base, d.r.hidesHead = base*WordBytes, false
 	r := &d.run
 	clear(r.arena[:r.used])
 	d.root = Value{}
 	r.wire, r.end, r.used, r.err, r.visit = wire, 0, 0, nil, -1
 	r.policy, r.asked, r.selector = d.Policy, 0, d.Selector
 	r.wrapped, r.refusedInside, r.checksReads, r.parameterDepth = false, false, false, 0
-	if n.isArgs {
+	if n.IsArguments() {
 		r.parameterDepth = 1
 	}
 	r.trace, r.probing, r.load = d.Trace, d.Probing, n.codec.rules.Load
@@ -104,7 +103,7 @@ func (d *Decoder) start(n *Node, wire []byte, base int) *Reader {
 		r.trace.reset()
 	}
 	if r.probing != nil {
-		r.probing.Placed = r.probing.Placed[:0]
+		r.probing.Placed, r.probing.AskedEnd = r.probing.Placed[:0], false
 	}
 	r.limit = d.Work
 	if r.limit == 0 {

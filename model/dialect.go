@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // A Dialect is a grammar of types with its layout rules. The zero Dialect is Solcore.
@@ -23,21 +24,37 @@ type dialectFacts struct {
 	policy   Policy
 	// hasSize says which uintN, intN and bytesN the dialect has, of those that exist.
 	hasSize func(t *Type) bool
+	// bracketsPairs is set if a pair or unit signs in brackets as a parameter or an array's element.
+	bracketsPairs bool
 	// change turns Solcore's rules into the dialect's.
 	change func(r *Rules)
 }
 
+// dialects has a row for each. Nothing else in the project lists them.
 var dialects = [...]dialectFacts{
-	Solcore: {"solcore", inSolcore, SolcorePolicy, solcoreHasSize, func(*Rules) {}},
-	SolcoreRS: {"solcore-rs", inSolcore, SolcoreRSPolicy, rustHasSize, func(r *Rules) {
-		r.FixedBytes = Rule{layWord, encodeLeftAligned, decodeLeftAligned}
-		r.Enum.Layout = layFlatChoice
-		r.Pair.Layout = laySpreadPair
-		r.Array = Rule{layOffset, encodeBoxingArray, decodeBoxingArray}
-	}},
-	Solidity: {"solidity", inSolidity, SolcPolicy, func(*Type) bool { return true }, func(r *Rules) {
-		r.FixedBytes = Rule{layWord, encodeLeftAligned, decodeLeftAligned}
-	}},
+	Solcore: {name: "solcore", language: inSolcore, policy: SolcorePolicy, hasSize: solcoreHasSize,
+		change: func(*Rules) {}},
+	SolcoreRS: {name: "solcore-rs", language: inSolcore, policy: SolcoreRSPolicy, hasSize: rustHasSize,
+		bracketsPairs: true,
+		change: func(r *Rules) {
+			r.FixedBytes = Rule{layWord, encodeLeftAligned, decodeLeftAligned}
+			r.Enum.Layout = layFlatChoice
+			r.Pair.Layout = laySpreadPair
+			r.Array = Rule{layOffset, encodeBoxingArray, decodeBoxingArray}
+		}},
+	Solidity: {name: "solidity", language: inSolidity, policy: SolcPolicy, hasSize: func(*Type) bool { return true },
+		change: func(r *Rules) {
+			r.FixedBytes = Rule{layWord, encodeLeftAligned, decodeLeftAligned}
+			r.Arguments = Rule{} // an argument list is a tuple
+		}},
+}
+
+// Dialects returns them all.
+func Dialects() (all []Dialect) {
+	for d := range dialects {
+		all = append(all, Dialect(d))
+	}
+	return all
 }
 
 func solcoreHasSize(t *Type) bool {
@@ -56,13 +73,21 @@ func (d Dialect) MarshalText() ([]byte, error) { return []byte(d.String()), nil 
 
 // UnmarshalText reads a dialect's name.
 func (d *Dialect) UnmarshalText(name []byte) error {
-	i := slices.IndexFunc(dialects[:], func(facts dialectFacts) bool { return facts.name == string(name) })
+	var names []string
+	for _, facts := range dialects {
+		names = append(names, facts.name)
+	}
+	i, last := slices.Index(names, string(name)), len(names)-1
 	if i < 0 {
-		return fmt.Errorf("unknown dialect %q: use solcore, solcore-rs or solidity", name)
+		return fmt.Errorf("unknown dialect %q: use %s or %s", name, strings.Join(names[:last], ", "), names[last])
 	}
 	*d = Dialect(i)
 	return nil
 }
+
+// IsSolidity reports whether the dialect has Solidity's language: its types, notation, events and packing.
+// The other language is Solcore's.
+func (d Dialect) IsSolidity() bool { return dialects[d].language == inSolidity }
 
 // Policy returns the policy of the dialect's own compiler.
 func (d Dialect) Policy() Policy { return dialects[d].policy }
@@ -90,6 +115,8 @@ func (d Dialect) Rules() Rules {
 		Tuple:      group,
 		Array:      Rule{layOffset, encodeArray, decodeArray},
 		FixedArray: Rule{layFixedArray, encodeGroup, decodeGroup},
+		Arguments:  group,
+		Enumerated: Rule{Decode: decodeEnumerated},
 	}
 	dialects[d].change(&r)
 	return r
@@ -100,15 +127,19 @@ func (d Dialect) admits(t *Type) error {
 	if err := checkSize(t); err != nil {
 		return err
 	}
-	facts := &dialects[d]
-	isSized := t.Kind == Uint || t.Kind == Int || t.Kind == FixedBytes
-	if kinds[t.Kind].languages&facts.language != 0 && (!isSized || facts.hasSize(t)) {
+	if d.has(t) {
 		return nil
 	}
-	if facts.language == inSolidity {
-		return fmt.Errorf("%s is in the solcore dialects, not in solidity", atomName(t))
+	if d.IsSolidity() {
+		return fmt.Errorf("%s is in the solcore dialects, not in %s", atomName(t), d)
 	}
 	return fmt.Errorf("%s is in the solidity dialect, not in %s", atomName(t), d)
+}
+
+// has reports whether the top of t, which is no argument list, is in the dialect's grammar.
+func (d Dialect) has(t *Type) bool {
+	facts, row := &dialects[d], &grammar[rowOf(t, false)]
+	return row.languages&facts.language != 0 && (row.sizes == nil || facts.hasSize(t))
 }
 
 // checkSize refuses a size that no dialect has.
@@ -129,7 +160,3 @@ func checkSize(t *Type) error {
 	}
 	return nil
 }
-
-// IsSolidity reports whether the dialect has Solidity's language: its types, notation, events and packing.
-// The other language is Solcore's.
-func (d Dialect) IsSolidity() bool { return dialects[d].language == inSolidity }

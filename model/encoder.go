@@ -15,21 +15,27 @@ type Encoder struct {
 }
 
 // Encode returns the wire of v, which is valid until the encoder's next run. It
-// refuses a value that is not of n's type. Offsets and lengths wrap at 2^W.
-func (e *Encoder) Encode(n *Node, v *Value) ([]byte, error) { return e.Place(n, v, 0, n.frame.Head) }
+// refuses a value that is not of n's type, or that is [*Unfit]. Offsets and lengths wrap at 2^W.
+func (e *Encoder) Encode(n *Node, v *Value) ([]byte, error) {
+	return e.place(n, v, -n.hiddenHead(), 0, n.frame.Head)
+}
 
 // Place encodes v with its head from word at and its tail from word cursor, and
 // returns the region up to the tail's end. Words that no rule writes are zero.
+// An argument list keeps its head here, as any other node does.
 //
 // Deprecated: Only abicheck itself needs this. It stays for compatibility.
 func (e *Encoder) Place(n *Node, v *Value, at, cursor int) ([]byte, error) {
-	w, origin := e.start(n.codec), 0
-	if n.bare {
-		origin = -1 // so that the block starts the wire
-	}
+	return e.place(n, v, 0, at, cursor)
+}
+
+// place runs n in the region that starts at word origin of the wire.
+func (e *Encoder) place(n *Node, v *Value, origin, at, cursor int) ([]byte, error) {
+	w := e.start(n.codec)
 	// The outermost node takes the shortcut too, so that the induction's steps meet it.
 	if copied := n.plainNumber && w.copyNumber(n, v, at*WordBytes); !copied {
 		w.node, w.value, w.item, w.base = n, v, 0, origin
+		w.hidesHead = origin < 0
 		cursor = w.runWithCare(at, cursor)
 	}
 	size, run := (origin+cursor)*WordBytes, &e.run
@@ -57,6 +63,7 @@ func (e *Encoder) start(codec *Codec) *Writer {
 	}
 	if run.probing != nil {
 		run.probing.Placed = run.probing.Placed[:0]
+		run.probing.Required = run.probing.Required[:0]
 	}
 	return &e.w
 }

@@ -66,3 +66,10 @@ func (n *Node) unfit(v *Value) (broken Conditions) {
 	}
 	return broken
 }
+
+// Unfit is an encoder's refusal of a value that does not meet a rule's own side condition.
+type Unfit struct{ Condition string }
+
+func (u *Unfit) Error() string {
+	return fmt.Sprintf("the value does not meet the rules' side condition %q", u.Condition)
+}

@@ -1,9 +1,11 @@
 package model
 
+import "slices"
+
 // Kind is a type's constructor.
 type Kind uint8
 
-// The kinds. Those before Pair are atoms.
+// The kinds. Each has a row in the grammar.
 const (
 	Unit       Kind = iota
 	Uint            // Size bits; Solcore's word has 256
@@ -27,66 +29,33 @@ const (
 type family uint8
 
 const (
-	atomFamily    family = iota // no items
-	productFamily               // one item for each part
-	choiceFamily                // one item, of the selected part
-	listFamily                  // every item is of the one part
+	atomFamily      family = iota // no items
+	productFamily                 // one item for each part
+	choiceFamily                  // one item, of the selected part
+	listFamily                    // any number of items, all of the one part
+	fixedListFamily               // as many of those as the type's Size
 )
 
-// A language is a set of the languages that have a kind.
-type language uint8
-
-const (
-	inSolcore language = 1 << iota
-	inSolidity
-	inBoth = inSolcore | inSolidity
-)
-
-const anyNumber = -1
-
-// kindFacts is what the model knows of a kind, apart from its notation.
-type kindFacts struct {
-	name   string
-	family family
-	// parts is how many a type of the kind has, or anyNumber.
-	parts     int
-	languages language
-	rule      func(*Rules) *Rule
-	// plainNumber is set where every dialect's own rule stores the value's word as it is.
-	plainNumber bool
-}
-
-var kinds = [...]kindFacts{
-	Unit:       {"unit", atomFamily, 0, inSolcore, func(r *Rules) *Rule { return &r.Unit }, false},
-	Uint:       {"uint", atomFamily, 0, inBoth, func(r *Rules) *Rule { return &r.Uint }, true},
-	Int:        {"int", atomFamily, 0, inSolidity, func(r *Rules) *Rule { return &r.Int }, false},
-	Bool:       {"bool", atomFamily, 0, inBoth, func(r *Rules) *Rule { return &r.Bool }, true},
-	Address:    {"address", atomFamily, 0, inBoth, func(r *Rules) *Rule { return &r.Address }, true},
-	FixedBytes: {"bytesN", atomFamily, 0, inBoth, func(r *Rules) *Rule { return &r.FixedBytes }, false},
-	Function:   {"function", atomFamily, 0, inSolidity, func(r *Rules) *Rule { return &r.FixedBytes }, false},
-	Bytes:      {"bytes", atomFamily, 0, inBoth, func(r *Rules) *Rule { return &r.Bytes }, false},
-	String:     {"string", atomFamily, 0, inBoth, func(r *Rules) *Rule { return &r.String }, false},
-	Pair:       {"pair", productFamily, 2, inSolcore, func(r *Rules) *Rule { return &r.Pair }, false},
-	Sum:        {"sum", choiceFamily, 2, inSolcore, func(r *Rules) *Rule { return &r.Sum }, false},
-	Tup:        {"tup", productFamily, 1, inSolcore, func(r *Rules) *Rule { return &r.Tup }, false},
-	Array:      {"array", listFamily, 1, inBoth, func(r *Rules) *Rule { return &r.Array }, false},
-	Enum:       {"enum", choiceFamily, anyNumber, inSolcore, func(r *Rules) *Rule { return &r.Enum }, false},
-	Tuple:      {"tuple", productFamily, anyNumber, inSolidity, func(r *Rules) *Rule { return &r.Tuple }, false},
-	FixedArray: {"fixed array", listFamily, 1, inSolidity, func(r *Rules) *Rule { return &r.FixedArray }, false},
-}
-
-// families repeats a column of kinds, for the questions that are asked of every node.
-var families = func() (column [256]family) {
-	for k := range column {
-		column[k] = productFamily
+// kinds has the first row of the grammar for each kind. A kind that has none is no kind of any type.
+var kinds = func() (first [256]*row) {
+	for i := range slices.Backward(grammar) {
+		first[grammar[i].Kind] = &grammar[i]
 	}
-	for k, facts := range kinds {
-		column[k] = facts.family
+	return first
+}()
+
+// families repeats a column of the grammar, for the questions that are asked of every node.
+var families = func() (column [256]family) {
+	for k, first := range kinds {
+		column[k] = productFamily
+		if first != nil {
+			column[k] = first.family
+		}
 	}
 	return column
 }()
 
-func (k Kind) String() string { return kinds[k].name }
+func (k Kind) String() string { return kinds[k].keyword }
 
 // IsAtom reports whether types of this kind have depth 0.
 func (k Kind) IsAtom() bool { return families[k] == atomFamily }
@@ -95,4 +64,7 @@ func (k Kind) IsAtom() bool { return families[k] == atomFamily }
 func (k Kind) IsChoice() bool { return families[k] == choiceFamily }
 
 // IsList reports whether a value of this kind repeats the type's one part.
-func (k Kind) IsList() bool { return families[k] == listFamily }
+func (k Kind) IsList() bool { return families[k] == listFamily || families[k] == fixedListFamily }
+
+// HasLength reports whether each value of this kind has a number of items of its own, as an array does.
+func (k Kind) HasLength() bool { return families[k] == listFamily }

@@ -22,6 +22,18 @@ type Probing struct {
 	// Next is the address at which a decoder expects the next block. DecodeAt
 	// starts from it, and leaves it as the node's rule did.
 	Next int
+	// AskedEnd is set if the last decoder called [Reader.End].
+	AskedEnd bool
+	// Required has the last encoder's calls of [Writer.Require]. Under a Probing they refuse nothing.
+	Required []Requirement
+}
+
+// A Requirement is one call of [Writer.Require].
+//
+// Deprecated: Only abicheck itself needs this.
+type Requirement struct {
+	Name string
+	Met  bool
 }
 
 // A Placement is where one probe was run.

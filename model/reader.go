@@ -14,6 +14,8 @@ type Reader struct {
 	outer int     // the base before the last Follow
 	depth int     // of the node in the type
 	below *Reader // the children's, reused
+	// hidesHead is set for an argument list whose offset, at word -1, is not on the wire.
+	hidesHead bool
 	*reading
 }
 
@@ -54,6 +56,14 @@ func (r *Reader) Branches() int { return r.node.branches }
 
 // Bits returns the width of a one-word atom.
 func (r *Reader) Bits() int { return r.node.bits }
+
+// Variants returns the number of members of a Solidity enum, and 0 for any other node.
+func (r *Reader) Variants() int {
+	if !r.node.typ.Enumerated {
+		return 0
+	}
+	return r.node.typ.members()
+}
 
 // Part returns the layout of item i. A choice must call Choose first.
 func (r *Reader) Part(i int) Layout {
@@ -170,7 +180,8 @@ func (r *Reader) Enter(at int) { r.base += at * WordBytes }
 
 // Follow starts a region where the offset at that position points.
 func (r *Reader) Follow(at int) {
-	if r.node.bare {
+	if r.isHidden(at) {
+		r.outer, r.base = r.base, 0
 		return
 	}
 	x0, x1, x2, x3 := r.read(at, RoleOffset)
@@ -191,13 +202,38 @@ func (r *Reader) Follow(at int) {
 	r.outer, r.base = r.base, target
 }
 
+// isHidden reports whether a position is that of an argument list's offset, which points to the wire's start.
+func (r *Reader) isHidden(at int) bool { return r.hidesHead && r.base+at*WordBytes == -WordBytes }
+
+// IsNull reports whether the word at that position, an offset or [Writer.Null], is null.
+func (r *Reader) IsNull(at int) bool {
+	if r.isHidden(at) {
+		return false
+	}
+	x0, x1, x2, x3 := r.read(at, RoleOffset)
+	if r.trace != nil {
+		r.trace.last().Null = true
+	}
+	return x0|x1|x2|x3 == 0
+}
+
+// End returns the position where the next block should start. For a dynamic node that is at first its
+// encoder's cursor, and after Child the end of that child's tail. So a block needs no offset to be found.
+func (r *Reader) End() int {
+	if r.probing != nil {
+		r.probing.AskedEnd = true
+	}
+	const log2WordBytes = 5
+	return (r.end - r.base) >> log2WordBytes
+}
+
 // Back returns to the region that the rule's last Follow left.
 func (r *Reader) Back() { r.base = r.outer }
 
 // Claim says that the region's first n words are a block's head area. They
 // must be on the wire, and the next block should start after them.
 func (r *Reader) Claim(n int) {
-	end := r.base + min(n, far)*WordBytes
+	end := r.base + bytesOf(n)
 	r.end = max(r.end, end)
 	if end > len(r.wire) {
 		r.claimPastEnd()
@@ -217,7 +253,10 @@ func (r *Reader) claimPastEnd() {
 }
 
 // Skip is Claim without the look at the end of the wire.
-func (r *Reader) Skip(n int) { r.end = max(r.end, r.base+min(n, far)*WordBytes) }
+func (r *Reader) Skip(n int) { r.end = max(r.end, r.base+bytesOf(n)) }
+
+// bytesOf stops at far either way, so that no count of words overflows.
+func bytesOf(words int) int { return max(-far, min(words, far)) * WordBytes }
 
 // Allows reports whether the policy allows l.
 func (r *Reader) Allows(l Leniency) bool {

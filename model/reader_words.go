@@ -42,7 +42,7 @@ func (r *Reader) IsTag(at, i int) bool {
 // Pad checks that n words are zero.
 func (r *Reader) Pad(at, n int) {
 	if n > 0 && r.mindsPadding() {
-		r.zeros(r.base+at*WordBytes, n*WordBytes)
+		r.zeros(r.base+at*WordBytes, bytesOf(n))
 	}
 }
 

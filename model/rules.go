@@ -48,8 +48,19 @@ type Rules struct {
 	Bytes, String                  Rule
 	Pair, Sum, Tup, Array, Enum    Rule
 	Struct                         Rule // an enum of one constructor
-	Tuple                          Rule // also argument lists
+	Tuple                          Rule
 	FixedArray                     Rule
+
+	// Arguments lays out an argument list, and takes each function that is nil from Tuple. The head of a
+	// dynamic list is not on the wire, so it must be empty, or one offset to the start of the list's tail.
+	Arguments Rule
+	// Enumerated lays out a Solidity enum, and takes each function that is nil from Uint.
+	Enumerated Rule
+
+	// TagBytes cuts each constructor's tag to the number in the first 1 to 32 bytes of its hash. Zero means 32.
+	TagBytes int
+	// Waived names one condition that [Writer.Require] does not enforce, to find out why it is needed.
+	Waived string
 
 	// The primitives below are not blind. Each is nil unless it is overridden.
 
@@ -73,7 +84,7 @@ type Stored struct {
 	Exact, Word Word
 }
 
-// Changes names the functions in r that are not the dialect's own, such as "Tup.Encode".
+// Changes names what in r is not the dialect's own, such as "Tup.Encode" or "TagBytes".
 func (r *Rules) Changes() []string {
 	return changes("", reflect.ValueOf(*r), reflect.ValueOf(r.Dialect.Rules()))
 }
@@ -84,21 +95,53 @@ func changes(prefix string, got, own reflect.Value) (names []string) {
 		switch field := got.Field(i); {
 		case field.Kind() == reflect.Struct:
 			names = append(names, changes(name+".", field, own.Field(i))...)
-		case field.Kind() == reflect.Func && field.Pointer() != own.Field(i).Pointer():
+		case field.Kind() == reflect.Func && field.Pointer() != own.Field(i).Pointer(),
+			field.Kind() == reflect.Int && field.Int() != own.Field(i).Int():
 			names = append(names, name)
 		}
 	}
 	return names
 }
 
-func (r *Rules) ruleFor(t *Type) *Rule {
-	if t.Kind == Enum && len(t.Parts) == 1 {
-		return &r.Struct
+// Of returns the rule that lays out a form, with the functions that it inherits filled in.
+func (r *Rules) Of(f Form) Rule {
+	var rule Rule
+	for i, source := range r.sources(f) {
+		function := reflect.ValueOf(r).Elem().FieldByName(source).Field(i)
+		reflect.ValueOf(&rule).Elem().Field(i).Set(function)
 	}
-	return kinds[t.Kind].rule(r)
+	return rule
+}
+
+// sources returns the field of r that each function of the form's rule comes from.
+func (r *Rules) sources(f Form) (fields []string) {
+	for _, function := range reflect.ValueOf(r).Elem().FieldByName(f.Rule).Fields() {
+		source := f.Rule
+		if function.IsNil() && f.Inherits != "" {
+			source = f.Inherits
+		}
+		fields = append(fields, source)
+	}
+	return fields
+}
+
+// Uses names what a node of the form runs on, in the words of [Rules.Changes].
+func (r *Rules) Uses(f Form) (names []string) {
+	for i, source := range r.sources(f) {
+		names = append(names, source+"."+reflect.TypeFor[Rule]().Field(i).Name)
+	}
+	if f.Inherits != "" { // to leave a function nil is a change too
+		for function := range reflect.TypeFor[Rule]().Fields() {
+			names = append(names, f.Rule+"."+function.Name)
+		}
+	}
+	if f.Kind == Enum && f.MaxParts > 1 {
+		names = append(names, "TagBytes")
+	}
+	return names
 }
 
 // is reports whether two rules have the same three functions.
-func (r *Rule) is(other *Rule) bool {
-	return len(changes("", reflect.ValueOf(*r), reflect.ValueOf(*other))) == 0
+func (r Rule) is(other Rule) bool {
+	return len(changes("", reflect.ValueOf(r), reflect.ValueOf(other))) == 0
 }

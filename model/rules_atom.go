@@ -43,6 +43,15 @@ func decodeBool(r *Reader, at int) {
 	}
 }
 
+// Every one of solc's coders checks a Solidity enum's whole word against the number of members.
+func decodeEnumerated(r *Reader, at int) {
+	last := uint64(r.Variants() - 1)
+	if x := r.Atom(at); x.GtUint64(last) {
+		r.Lenient(EnumTag, at)
+		x.SetUint64(last)
+	}
+}
+
 // head: | bytes | zeros |
 func encodeLeftAligned(w *Writer, at, cursor int) int {
 	var x Word

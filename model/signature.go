@@ -18,7 +18,7 @@ func (t *Type) Signature() string {
 
 // signAlone signs a parameter or an array's element. solcore-rs puts a pair or unit there in brackets.
 func (d Dialect) signAlone(b *strings.Builder, t *Type) {
-	if d != SolcoreRS || t.Kind != Pair && t.Kind != Unit {
+	if !dialects[d].bracketsPairs || t.Kind != Pair && t.Kind != Unit {
 		d.sign(b, t)
 		return
 	}
@@ -45,14 +45,15 @@ func (d Dialect) sign(b *strings.Builder, t *Type) {
 		}
 		d.sign(b, t.Parts[last])
 		b.WriteString(strings.Repeat(")", last))
-	case Pair, Tup:
-		d.signAll(b, t.Parts)
 	case Tuple:
 		b.WriteByte('(')
 		d.signAll(b, t.Parts)
 		b.WriteByte(')')
 	default:
-		b.WriteString(atomName(t))
+		if t.Kind.IsAtom() {
+			b.WriteString(atomName(t))
+		}
+		d.signAll(b, t.Parts)
 	}
 }
 
@@ -91,10 +92,10 @@ func (c *Codec) preimage(name string, parts []*Type, sign func(*strings.Builder,
 	return b.String() + ")"
 }
 
-// Tag returns a constructor's tag: its hash, modulo 2^W.
+// Tag returns a constructor's tag: its hash, cut to [Rules.TagBytes], modulo 2^W.
 func (c *Codec) Tag(name string, payload *Type) (tag Word) {
 	sum := Keccak(c.Preimage(name, payload))
-	return *tag.And(tag.SetBytes32(sum[:]), &c.max)
+	return *tag.And(tag.SetBytes(sum[:c.tagBytes]), &c.max)
 }
 
 // A Selector is the four bytes that open a call.

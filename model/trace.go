@@ -82,7 +82,9 @@ type Span struct {
 	// Hashed marks an enum's tag, whose value the rule did not see.
 	Hashed bool
 	// Followed marks an offset that a decoder followed, whose value the rule did not see.
-	Followed   bool
+	Followed bool
+	// Null marks a null offset that an encoder wrote, or a word that a decoder tested for being one.
+	Null       bool
 	Start, Len int
 	// Base is the address of the current region.
 	Base int

@@ -76,6 +76,14 @@ func (t *Type) isWord() bool { return t.Kind == Uint && t.Size == 256 && t.Decim
 // hasRange reports whether t is a Solidity enum whose members are known.
 func (t *Type) hasRange() bool { return t.Enumerated && len(t.Names) > 0 }
 
+// members is the number of a Solidity enum's members, or the most that it can have.
+func (t *Type) members() int {
+	if t.hasRange() {
+		return len(t.Names)
+	}
+	return maxMembers
+}
+
 // String prints t in Solcore's notation. [Dialect.Format] prints it in any.
 func (t *Type) String() string { return Solcore.Format(t) }
 

@@ -93,12 +93,12 @@ func formatValue(b *printer, t *Type, v *Value) {
 		return
 	}
 	open, shut := "(", ")"
-	switch t.Kind {
-	case Tup:
+	switch {
+	case t.Kind == Tup:
 		open, shut = "", ""
-	case Array, FixedArray:
+	case t.Kind.IsList():
 		open, shut = "[", "]"
-	case Sum, Enum:
+	case t.Kind.IsChoice():
 		open = t.Constructor(v.Choice) + "("
 	}
 	b.WriteString(open)
@@ -135,12 +135,12 @@ func (t *Type) Constructor(i int) string {
 
 // arity is the number of items in each value of t, or -1 if that varies.
 func (t *Type) arity() int {
-	switch t.Kind {
-	case Array:
+	switch families[t.Kind] {
+	case listFamily:
 		return -1
-	case FixedArray:
+	case fixedListFamily:
 		return t.Size
-	case Sum, Enum:
+	case choiceFamily:
 		return 1
 	}
 	return len(t.Parts)

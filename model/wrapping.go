@@ -55,20 +55,3 @@ func (r *reading) wordOverSelector(address int) Word {
 	copy(word[n:], r.wire)
 	return WordAt(word[:], 0)
 }
-
-// decodeMember is the decoder of a Solidity enum. Every coder checks the whole word against the number of members.
-func decodeMember(r *Reader, at int) {
-	members := uint64(r.node.typ.members())
-	if x := r.Atom(at); !x.LtUint64(members) {
-		r.Lenient(EnumTag, at)
-		x.SetUint64(members - 1)
-	}
-}
-
-// members is the number of an enum's members, or the most that it can have.
-func (t *Type) members() int {
-	if t.hasRange() {
-		return len(t.Names)
-	}
-	return maxMembers
-}

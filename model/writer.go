@@ -17,6 +17,8 @@ type Writer struct {
 	item  int     // the node's place in its parent
 	base  int     // words
 	below *Writer // the children's, reused
+	// hidesHead is set for an argument list whose offset, at word -1, is not on the wire.
+	hidesHead bool
 	*writing
 }
 
@@ -147,8 +149,27 @@ func (w *Writer) Number(at int, role Role, n int) { w.put(at, role, uint64(n), 0
 
 // Offset writes the offset of a position in the current region, scaled, modulo 2^W.
 func (w *Writer) Offset(at, target int) {
-	if !w.node.bare {
+	if isHidden := w.hidesHead && w.base+at == -1; !isHidden {
 		w.put(at, RoleOffset, uint64(target*w.perWord), 0, 0, 0, (w.base+target)*WordBytes)
+	}
+}
+
+// Null writes the null offset: a zero, which points nowhere. [Reader.IsNull] tells it from an offset.
+func (w *Writer) Null(at int) {
+	w.put(at, RoleOffset, 0, 0, 0, 0, 0)
+	if w.trace != nil {
+		w.trace.last().Null = true
+	}
+}
+
+// Require adds a side condition to Fits: unless ok, the encoder refuses the value as [*Unfit].
+// The name must be a constant. Reports give it, and `--drop` takes it.
+func (w *Writer) Require(ok bool, name string) {
+	switch {
+	case w.probing != nil:
+		w.probing.Required = append(w.probing.Required, Requirement{name, ok || name == w.codec.rules.Waived})
+	case !ok && name != w.codec.rules.Waived && w.err == nil:
+		w.err = &Unfit{name}
 	}
 }
 
