@@ -18,7 +18,9 @@ type Contract struct {
 	Name string
 	// Source is the path of the source code, if the file gives it. File is the path that was read.
 	Source, File string
-	Items        []Item
+	// Sources has the paths of all the source files that were compiled with it, if the file lists them.
+	Sources []string
+	Items   []Item
 	// Fallback and Receive are nil where the contract has none.
 	Fallback, Receive *Item
 	// Selectors has the compiler's own by signature, as eight lower-case hex digits, if the file lists them.
@@ -94,6 +96,8 @@ type Code struct {
 	Links []Link
 	// Immutables has the places that the constructor fills, by the variable's id. Not every file lists them.
 	Immutables map[string][]Span
+	// SourceMap is solc's, if the file has it.
+	SourceMap string
 }
 
 // A Link is a place for a library's address.

@@ -3,10 +3,19 @@ package abijson
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+)
+
+// The names that tools have for the two kinds of bytecode.
+var (
+	creationKeys = []string{"bytecode", "bin", "deploymentBytecode", "unlinked_binary", "creationBytecode",
+		"creation_bytecode"}
+	runtimeKeys = []string{"deployedBytecode", "bin-runtime", "bytecode_runtime", "runtimeBytecode",
+		"deployed_bytecode"}
 )
 
 // artifact reads an object that has an ABI. Each tool has its own names for what lies beside it.
@@ -20,10 +29,18 @@ func artifact(o object, keys []string) (*Contract, error) {
 		return nil, fmt.Errorf("%w; found %.60q there", ErrNoABI, abi)
 	}
 	c := &Contract{
-		Name:     as[string](o.first("contractName", "ContractName")),
-		Source:   as[string](o.first("sourceName", "sourcePath", "sourceId")),
-		Compiler: cmp.Or(as[string](as[object](o["compiler"])["version"]), as[string](o["CompilerVersion"])),
-		Library:  as[string](o["type"]) == "library",
+		Name:   as[string](o.first("contractName", "ContractName")),
+		Source: as[string](o.first("sourceName", "sourcePath", "sourceId", "file_path")),
+		Compiler: cmp.Or(as[string](as[object](o["compiler"])["version"]),
+			as[string](o.first("CompilerVersion", "compiler_version"))),
+		Library: as[string](o["type"]) == "library",
+	}
+	if o["deployed_bytecode"] != nil { // Blockscout; in other files, "name" may be anything's
+		c.Name = cmp.Or(c.Name, as[string](o["name"]))
+	}
+	if compilation := as[object](o["compilation"]); compilation != nil { // Sourcify
+		c.Compiler = cmp.Or(c.Compiler, as[string](compilation["compilerVersion"]))
+		keys = []string{as[string](compilation.first("fullyQualifiedName", "name"))}
 	}
 	c.nameFrom(keys)
 	c.addEntries(entries)
@@ -36,10 +53,9 @@ func artifact(o object, keys []string) (*Contract, error) {
 	// solc nests these under "evm", and Remix under "data".
 	maps.Copy(o, as[object](o.first("evm", "data")))
 	c.addSelectors(as[object](o.first("methodIdentifiers", "method_identifiers", "hashes")))
-	c.Creation = c.code("creation", o.first("bytecode", "bin", "deploymentBytecode", "unlinked_binary"),
-		o["linkReferences"], nil)
-	c.Runtime = c.code("runtime", o.first("deployedBytecode", "bin-runtime", "bytecode_runtime", "runtimeBytecode"),
-		o["deployedLinkReferences"], o["immutableReferences"])
+	c.Creation = c.code("creation", o.first(creationKeys...), o["linkReferences"], nil)
+	c.Runtime = c.code("runtime", o.first(runtimeKeys...), o["deployedLinkReferences"], o["immutableReferences"])
+	c.Runtime.SourceMap = cmp.Or(c.Runtime.SourceMap, as[string](o.first("deployedSourceMap", "srcmap-runtime")))
 	return c, nil
 }
 
@@ -59,6 +75,9 @@ func (c *Contract) nameFrom(keys []string) {
 // addMetadata takes what is still missing from solc's metadata, or from the top of a build-info file.
 func (c *Contract) addMetadata(o object) {
 	c.Compiler = cmp.Or(c.Compiler, as[string](as[object](o["compiler"])["version"]), as[string](o["solcLongVersion"]))
+	if len(c.Sources) == 0 {
+		c.Sources = slices.Sorted(maps.Keys(as[object](o["sources"])))
+	}
 	target := as[object](as[object](o["settings"])["compilationTarget"])
 	if len(target) != 1 {
 		return
@@ -86,13 +105,24 @@ func (c *Contract) addSelectors(listed object) {
 
 // code reads bytecode that is a string with its references beside it, or an object that holds them all.
 func (c *Contract) code(which string, raw, links, immutables json.RawMessage) Code {
+	var sourceMap string
 	if o := as[object](raw); o != nil {
-		raw, links, immutables = o.first("object", "bytecode"), o["linkReferences"], o["immutableReferences"]
+		// Sourcify has both what was compiled and what is on the chain, where the immutables are filled in
+		// and the constructor's arguments follow the creation code.
+		raw = o.first("object", "bytecode", "onchainBytecode", "recompiledBytecode")
+		if which == "creation" && o.first("recompiledBytecode") != nil {
+			raw = o["recompiledBytecode"]
+		}
+		links, immutables, sourceMap = o["linkReferences"], o["immutableReferences"], as[string](o["sourceMap"])
 	}
 	// Placeholders are found in the text, so references of another shape cost only the libraries' names.
 	var references map[string]map[string][]Span
 	_ = json.Unmarshal(links, &references)
 	code, err := newCode(as[string](raw), references)
+	code.SourceMap = sourceMap
+	if len(raw) > 0 && raw[0] != '"' {
+		err = errors.New("it is no string of hex")
+	}
 	if err == nil && immutables != nil {
 		err = plainly(json.Unmarshal(immutables, &code.Immutables))
 	}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -46,6 +47,10 @@ func decodeText(data []byte) ([]*Contract, error) {
 	if len(text) > 0 && !strings.ContainsRune(`[{"`, rune(text[0])) {
 		return decodePlain(string(text))
 	}
+	return decodeJSON(data)
+}
+
+func decodeJSON(data []byte) ([]*Contract, error) {
 	var raw json.RawMessage
 	err := json.Unmarshal(data, &raw)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
@@ -55,20 +60,27 @@ func decodeText(data []byte) ([]*Contract, error) {
 	return find(raw, nil, 0)
 }
 
-// decodePlain reads a human-readable ABI with one entry on each line.
+var jsonStart = regexp.MustCompile(`(?m)^[ \t]*[\[{]`)
+
+// decodePlain reads a human-readable ABI with one entry on each line, or JSON below what a tool printed before it.
 func decodePlain(text string) ([]*Contract, error) {
 	var lines []string
-	for line := range strings.Lines(text) {
+	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		if line = strings.TrimSpace(line); line != "" {
 			lines = append(lines, line)
 		}
 	}
-	if !slices.ContainsFunc(lines, declaration.MatchString) {
+	if slices.ContainsFunc(lines, declaration.MatchString) {
+		c := &Contract{}
+		c.addLines(lines)
+		return []*Contract{c}, nil
+	}
+	start := jsonStart.FindStringIndex(text)
+	if start == nil || strings.ContainsAny(text[:start[0]], "{}") {
 		return nil, fmt.Errorf("line 1 is not JSON, and no line is a declaration: %w", ErrNoABI)
 	}
-	c := &Contract{}
-	c.addLines(lines)
-	return []*Contract{c}, nil
+	blankLines := strings.Repeat("\n", strings.Count(text[:start[0]], "\n")) // for the line numbers of errors
+	return decodeJSON([]byte(blankLines + text[start[0]:]))
 }
 
 // An object is a JSON object whose values are not read yet.
@@ -141,8 +153,18 @@ func findInObject(o object, keys []string, depth int) ([]*Contract, error) {
 	case o.first("abi", "ABI") != nil:
 		c, err := artifact(o, keys)
 		return []*Contract{c}, err
+	case as[object](o["compilerOutput"]).first("abi") != nil: // 0x's compiler
+		maps.Copy(o, as[object](o["compilerOutput"]))
+		return findInObject(o, keys, depth)
 	case o["contracts"] != nil: // solc's combined JSON, and standard JSON output
-		return findUnder(as[object](o["contracts"]), nil, depth)
+		found, err := findUnder(as[object](o["contracts"]), nil, depth)
+		sources := slices.Sorted(maps.Keys(as[object](o["sources"])))
+		for _, c := range found {
+			if len(c.Sources) == 0 {
+				c.Sources = sources
+			}
+		}
+		return found, err
 	case o["output"] != nil: // build-info, and metadata
 		found, err := find(o["output"], nil, depth+1)
 		for _, c := range found {

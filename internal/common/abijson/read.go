@@ -1,7 +1,6 @@
 package abijson
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -44,6 +43,7 @@ func Read(paths ...string) (*Set, error) {
 }
 
 // Unread names each file in a folder and each entry that could not be read, with its path and the cause.
+// A command that gives a verdict on the whole set must show them, and must not exit 0.
 func (s *Set) Unread() []string {
 	all := slices.Clone(s.unreadFiles)
 	for _, c := range s.Contracts {
@@ -96,7 +96,7 @@ func (c *Contract) addCodeBeside(base string) {
 		extension string
 		code      *Code
 	}{{".bin", &c.Creation}, {".bin-runtime", &c.Runtime}} {
-		data, err := cli.ReadText(base + beside.extension)
+		data, err := readRegular(base + beside.extension)
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
@@ -109,59 +109,6 @@ func (c *Contract) addCodeBeside(base string) {
 		}
 	}
 	c.settleLibrary()
-}
-
-func (s *Set) addFolder(root string) error {
-	met, unread := len(s.Contracts)+s.Copies, len(s.unreadFiles)
-	// The separator makes the walk follow a root that is a link.
-	err := filepath.WalkDir(root+string(filepath.Separator), func(path string, d fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-		case d.IsDir() && d.Name() == ".git":
-			return fs.SkipDir
-		case !d.IsDir():
-			err = s.addIfArtifact(path)
-		}
-		if err != nil {
-			s.unreadFiles = append(s.unreadFiles, err.Error())
-		}
-		return nil
-	})
-	switch {
-	case err != nil || len(s.Contracts)+s.Copies > met:
-		return err
-	case len(s.unreadFiles) > unread:
-		return errors.New(s.unreadFiles[unread])
-	}
-	return fmt.Errorf("%q has no ABI or artifact in a .json or .abi file", root)
-}
-
-// addIfArtifact fails only for a file that seems meant as an artifact, such as one that was cut short.
-func (s *Set) addIfArtifact(path string) error {
-	extension := strings.ToLower(filepath.Ext(path))
-	if extension != ".json" && extension != ".abi" {
-		s.Skipped++
-		return nil
-	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return err
-	}
-	if !info.Mode().IsRegular() || strings.HasPrefix(filepath.Base(path), "._") { // macOS leaves those in archives
-		s.Skipped++
-		return nil
-	}
-	data, err := cli.ReadText(path)
-	if err != nil {
-		return err
-	}
-	err = s.addText(path, data)
-	meant := extension == ".abi" || bytes.Contains(data, []byte(`"abi"`)) || bytes.Contains(data, []byte(`"inputs"`))
-	if errors.Is(err, ErrNoABI) || err != nil && !meant {
-		s.Skipped++
-		return nil
-	}
-	return err
 }
 
 // add keeps one of the copies of a contract, such as its artifact, its metadata and its entry in build-info, and
@@ -184,6 +131,9 @@ func (s *Set) add(c *Contract) {
 	if kept.Selectors == nil {
 		kept.Selectors = c.Selectors
 	}
+	if len(kept.Sources) == 0 {
+		kept.Sources = c.Sources
+	}
 	kept.Library = kept.Library || c.Library
 	kept.settleLibrary()
 }
@@ -192,6 +142,7 @@ func (c *Code) fillFrom(other Code) {
 	if c.Text == "" {
 		*c = other
 	}
+	c.SourceMap = cmp.Or(c.SourceMap, other.SourceMap)
 	if len(c.Immutables) == 0 {
 		c.Immutables = other.Immutables
 	}

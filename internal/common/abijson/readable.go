@@ -17,45 +17,88 @@ var (
 	typeName   = regexp.MustCompile(`[(,]\s*[\w$]+`)
 )
 
-// maxExpanded limits a line after its structs are written out, since structs of structs can double it many times.
-const maxExpanded = 1 << 20
+// These limit a line and a whole ABI after the structs are written out, since structs of structs can double a line
+// many times.
+const (
+	maxExpandedLine = 1 << 20
+	maxExpanded     = 16 << 20
+)
 
 // addLines reads a human-readable ABI.
 func (c *Contract) addLines(lines []string) {
-	structs := map[string]string{}
+	x := expander{members: map[string]string{}, open: map[string]bool{}, done: map[string]expansion{},
+		room: maxExpanded}
 	for _, line := range lines {
 		if m := structure.FindStringSubmatch(line); m != nil {
-			structs[m[1]] = "(" + strings.ReplaceAll(m[2], ";", ",") + ")"
+			x.members[m[1]] = "(" + strings.ReplaceAll(m[2], ";", ",") + ")"
 		}
 	}
 	for i, line := range lines {
 		if structure.MatchString(line) {
 			continue
 		}
-		if err := c.addLine(expand(line, structs)); err != nil {
+		expanded, err := x.expand(line)
+		if err == nil {
+			err = c.addLine(expanded)
+		}
+		if err != nil {
 			c.Unread = append(c.Unread, fmt.Sprintf("entry %d (%.60q): %v", i+1, line, err))
 		}
 	}
 }
 
-// expand writes out the structs that a line names. What is left of one that holds itself fails to parse.
-func expand(line string, structs map[string]string) string {
-	for range len(structs) {
-		room := maxExpanded - len(line)
-		expanded := typeName.ReplaceAllStringFunc(line, func(use string) string {
-			members, isStruct := structs[strings.TrimSpace(use[1:])]
-			room -= len(members)
-			if !isStruct || room < 0 {
-				return use
-			}
-			return use[:1] + members
-		})
-		if expanded == line {
-			break
+// An expander writes out structs, each of them once.
+type expander struct {
+	members map[string]string
+	// open has the structs that are being written out.
+	open map[string]bool
+	done map[string]expansion
+	room int
+}
+
+type expansion struct {
+	text string
+	err  error
+}
+
+func (x *expander) expand(text string) (string, error) {
+	var b strings.Builder
+	copied := 0
+	for _, use := range typeName.FindAllStringIndex(text, -1) {
+		start, end := use[0]+1, use[1]
+		name := strings.TrimSpace(text[start:end])
+		if _, isStruct := x.members[name]; !isStruct {
+			continue
 		}
-		line = expanded
+		inner := x.structure(name)
+		if inner.err != nil {
+			return "", inner.err
+		}
+		x.room -= len(inner.text)
+		if x.room < 0 || b.Len()+len(inner.text) > maxExpandedLine {
+			return "", fmt.Errorf("%w: its structs are too long when they are written out", model.ErrLimit)
+		}
+		b.WriteString(text[copied:start] + inner.text)
+		copied = end
 	}
-	return line
+	return b.String() + text[copied:], nil
+}
+
+func (x *expander) structure(name string) expansion {
+	e, isDone := x.done[name]
+	switch {
+	case isDone:
+	case x.open[name]:
+		e.err = fmt.Errorf("the struct %.60s holds itself, so it has no ABI type", name)
+	case len(x.open) > model.MaxNesting:
+		e.err = fmt.Errorf("%w: its structs are nested more than %d deep", model.ErrLimit, model.MaxNesting)
+	default:
+		x.open[name] = true
+		e.text, e.err = x.expand(x.members[name])
+		delete(x.open, name)
+		x.done[name] = e
+	}
+	return e
 }
 
 func (c *Contract) addLine(line string) error {
