@@ -17,9 +17,31 @@ type Proof struct {
 	MaxParts   int         `json:"maxParts"`
 	Hypothesis []string    `json:"hypothesis"`
 	Steps      []ProofStep `json:"steps"`
+	// Forms names the forms of the grammar whose steps were finished.
+	Forms []string `json:"forms,omitempty"`
+	// Conditions has the side conditions that the proof could assume.
+	Conditions []Condition `json:"conditions,omitempty"`
+	// Specification has the layout that the proof is about.
+	Specification *Specification `json:"specification,omitempty"`
 	// Unreached lists the branches of the rules' source that no path takes.
 	Unreached []string `json:"unreached,omitempty"`
 	Trusted   []string `json:"trusted"`
+}
+
+// A Condition is something that the theorem asks of a value.
+type Condition struct {
+	Name string `json:"name"`
+	Says string `json:"says"`
+	// Own marks one that a rule states with Require.
+	Own bool `json:"own,omitempty"`
+	// Where and Source are the line and the text that it comes from, unless it is one of the model's three.
+	Where  string `json:"where,omitempty"`
+	Source string `json:"source,omitempty"`
+	// Needed is false if the proof goes through without it.
+	Needed  bool `json:"needed"`
+	Dropped bool `json:"dropped,omitempty"`
+	// Empties has a sentence for each width, branch or layout that it leaves with no value.
+	Empties []string `json:"empties,omitempty"`
 }
 
 // A ProofStep is the induction's step for one constructor.

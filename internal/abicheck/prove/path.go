@@ -27,7 +27,11 @@ type path struct {
 	dynamic   bool
 	// conditions has the source's conditions as they went, for the report.
 	conditions []string
-	claims     []claim
+	// went has every condition with symbols, as it went.
+	went []smt.Bool
+	// line is where the rule last called its Writer or Reader.
+	line   string
+	claims []claim
 	// symbols has what a counterexample is made from.
 	symbols map[string]smt.Term
 	node    *node
@@ -152,7 +156,11 @@ func (p *path) fork(condition smt.Bool) bool {
 	}
 	holds := p.decisions[p.taken]
 	p.taken++
-	p.scope.Assume(condition.Is(smt.Truth(holds)))
+	if !holds {
+		condition = condition.Not()
+	}
+	p.scope.Assume(condition)
+	p.went = append(p.went, condition)
 	return holds
 }
 

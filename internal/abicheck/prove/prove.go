@@ -37,6 +37,8 @@ type Options struct {
 	Solver []string
 	// MaxParts bounds the members of a tuple and the constructors of an enum.
 	MaxParts int
+	// NoDrawings leaves the specification out of the result.
+	NoDrawings bool
 	// Script, if set, is given each step's obligations in SMT-LIB.
 	Script func(name, text string) error
 }
@@ -69,6 +71,9 @@ func run(ctx context.Context, o Options, onPath func(*path)) (*laws.Result, erro
 		return nil, err
 	}
 	describe(result, shared, steps)
+	if !o.NoDrawings {
+		result.Proof.Specification = shared.specify(solvers)
+	}
 	o.refute(ctx, result, steps)
 	if ctx.Err() != nil {
 		result.Unfinished = []string{"The rest of the proof, which was stopped: " + context.Cause(ctx).Error() + "."}

@@ -176,6 +176,11 @@ func (r *reader) Follow(at smt.Int) {
 	r.outer, r.region = r.region, target
 }
 
+func (r *reader) IsNull(at smt.Int) smt.Bool { return r.read(at, offset).number.Is(zero) }
+func (r *reader) End() smt.Int               { return r.end.Minus(r.region) }
+func (r *reader) Variants() smt.Int          { return smt.Num(len(r.n.Names)) }
+func (r *reader) At(where string)            { r.n.line = where }
+
 func (r *reader) Skip(n smt.Int) { r.end = r.end.Max(r.region.Plus(n)) }
 
 func (r *reader) Claim(n smt.Int) {

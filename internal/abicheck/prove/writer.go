@@ -27,6 +27,10 @@ type span struct {
 	word   smt.Word
 	role   model.Role
 	base   smt.Int
+	// null marks an offset that points nowhere. Its number is 0.
+	null bool
+	// from is the line that wrote or read it.
+	from string
 }
 
 func (s span) has(address smt.Int) smt.Bool { return address.In(s.address, s.size) }
@@ -44,6 +48,14 @@ type encoding struct {
 	children []placement
 	// end is the cursor that the rule returned.
 	end smt.Int
+	// required has the rule's own side conditions, which hold on this path.
+	required []requirement
+}
+
+// A requirement is one call of Require.
+type requirement struct {
+	name, where string
+	holds       smt.Bool
 }
 
 // A writer is the meaning that a proof gives to [model.Writer].
@@ -124,6 +136,21 @@ func (w *writer) write(at, size smt.Int, s span) {
 func (w *writer) Data(at smt.Int, x smt.Word) { w.write(at, one, span{sort: data, word: x}) }
 func (w *writer) Offset(at, target smt.Int)   { w.write(at, one, span{sort: offset, number: target}) }
 func (w *writer) Pad(at, n smt.Int)           { w.write(at, n.Max(zero), span{sort: zeros}) }
+
+func (w *writer) Null(at smt.Int) { w.write(at, one, span{sort: offset, null: true}) }
+
+func (w *writer) At(where string) { w.n.line = where }
+
+// Require ends the path of a value that the encoder refuses, since no law speaks of one.
+func (w *writer) Require(ok smt.Bool, name string) {
+	if !w.n.decide(ok) {
+		panic(refused)
+	}
+	w.required = append(w.required, requirement{name, w.n.line, ok})
+}
+
+// needsOf returns the fewest side conditions from which a number or offset that was written fits in its word.
+func (w *writer) needsOf(*encoding, span) (conditions []string, proved bool) { return nil, true }
 
 func (w *writer) Number(at smt.Int, role model.Role, n smt.Int) {
 	w.write(at, one, span{sort: number, number: n, role: role})
