@@ -26,6 +26,8 @@ type Proof struct {
 	// Unreached lists the branches of the rules' source that no path takes.
 	Unreached []string `json:"unreached,omitempty"`
 	Trusted   []string `json:"trusted"`
+	// Lean is set by `abicheck prove --lean`.
+	Lean *LeanProof `json:"lean,omitempty"`
 }
 
 // A Condition is something that the theorem asks of a value.
