@@ -1,18 +1,25 @@
 package model
 
 import (
+	"bytes"
 	"fmt"
 	"strconv"
+	"strings"
 )
 
 // This file is the notation for long runs.
 //
-//	[0 * 300,1]       a list of 300 zeros and a one
-//	pair(word * 100)  100 words, as a balanced tree of pairs
-//	(0 * 100)         a value of that tree
+//	[0 * 300,1]              a list of 300 zeros and a one
+//	pair(word * 100)         100 words, as a balanced tree of pairs
+//	(0 * 100)                a value of that tree
+//	concat(0x00 * 300,0x01)  301 bytes
+//	concat("a" * 300,"b")    a string of 301
 
-// longRun is the shortest run that is printed folded.
-const longRun = 32
+// The shortest runs that are printed folded.
+const (
+	longRun     = 32
+	longByteRun = 4 * WordBytes
+)
 
 // FormatShort prints a case as [Dialect.Format] and [FormatValue] do, but with long runs folded.
 // [Dialect.ParseType] and [Dialect.ParseValue] read both forms.
@@ -61,6 +68,41 @@ func (d Dialect) foldType(b *printer, t *Type) (folded bool) {
 	return n >= longRun
 }
 
+// foldValue prints a value that is not a list, if it has a long run.
+func foldValue(b *printer, t *Type, v *Value) (folded bool) {
+	if t.Kind == Bytes || t.Kind == String {
+		return foldBytes(b, t, v.Bytes)
+	}
+	return foldPairs(b, t, v)
+}
+
+func foldBytes(b *printer, t *Type, data []byte) (folded bool) {
+	var pieces []string
+	piece := func(from, to int) string { return formatAtom(t, &Value{Bytes: data[from:to]}) }
+	printed := 0
+	for start, end := 0, 0; start < len(data); start = end {
+		for end < len(data) && data[end] == data[start] {
+			end++
+		}
+		if end-start < longByteRun {
+			continue
+		}
+		if printed < start {
+			pieces = append(pieces, piece(printed, start))
+		}
+		pieces = append(pieces, piece(start, start+1)+" * "+strconv.Itoa(end-start))
+		printed = end
+	}
+	if pieces == nil {
+		return false
+	}
+	if printed < len(data) {
+		pieces = append(pieces, piece(printed, len(data)))
+	}
+	b.WriteString("concat(" + strings.Join(pieces, ",") + ")")
+	return true
+}
+
 func foldPairs(b *printer, t *Type, v *Value) (folded bool) {
 	leaf, n := t.leaves()
 	if n < longRun {
@@ -89,8 +131,17 @@ func runAt(items []Value, i int) int {
 	return n
 }
 
-// times reads the "* n" after an item, if there is one. All the runs of one text share a limit.
-func (s *scanner) times(nodes int) int {
+// footprint is what a copy of v counts against the limit on runs.
+func footprint(v *Value) int {
+	size := WordBytes + len(v.Bytes)
+	for i := range v.Items {
+		size += footprint(&v.Items[i])
+	}
+	return size
+}
+
+// times reads the "* n" after an item of that many bytes, if there is one. All the runs of one text share a limit.
+func (s *scanner) times(size int) int {
 	if !s.accept("*") {
 		return 1
 	}
@@ -101,16 +152,30 @@ func (s *scanner) times(nodes int) int {
 		s.expected("the length of a run")
 		return 1
 	}
-	if n > (MaxParts-s.repeated)/nodes {
-		s.tooLarge(start, fmt.Sprintf("runs may make at most %d parts", MaxParts))
+	const limit = MaxParts * WordBytes
+	if n > (limit-s.repeated)/max(size, 1) {
+		s.tooLarge(start, fmt.Sprintf("runs may make at most %d parts, or %d MiB of bytes", MaxParts, limit>>20))
 		return 1
 	}
-	s.repeated += n * nodes
+	s.repeated += n * size
 	return n
 }
 
+// joined reads a byte string: one piece, or concat of pieces and their runs.
+func (p *valueParser) joined(piece func() []byte) (v Value) {
+	if !p.accept("concat") {
+		return Value{Bytes: piece()}
+	}
+	p.expect("(")
+	p.list(")", func() {
+		data := piece()
+		v.Bytes = append(v.Bytes, bytes.Repeat(data, p.times(len(data)))...)
+	})
+	return v
+}
+
 func (p *typeParser) foldedPairs(start int, leaf parsed) parsed {
-	n := p.times(2)
+	n := p.times(2 * WordBytes)
 	if n < 2 || !leaf.Kind.IsAtom() {
 		p.failAt(start, "pair(T * n) takes an atom, and at least 2 of it")
 		return leaf
@@ -136,7 +201,7 @@ func (p *valueParser) foldedPairs(t *Type) (v Value, found bool) {
 	}
 	*p = ahead
 	start := p.skip()
-	n := p.times(1)
+	n := p.times(WordBytes)
 	p.expect(")")
 	if _, leaves := t.leaves(); leaves != n {
 		p.failAt(start, fmt.Sprintf("this pair is no balanced tree of %d equal atoms", n))

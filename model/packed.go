@@ -40,13 +40,28 @@ func (n *Node) packOperand(v *Value) (packed []byte, ok bool) {
 	case t.Bits() == 256 || t.Bits() > 0 && solidity:
 		all := v.Word.Bytes32()
 		return all[WordBytes-(t.Bits()+7)/8:], true
-	case t.Kind.IsList() && solidity && t.Parts[0].Bits() > 0:
-		var e Encoder
-		for i := range v.Items {
-			word, _ := e.Encode(n.parts[0], &v.Items[i]) // Pack has encoded the whole value
-			packed = append(packed, word...)
-		}
-		return packed, true
+	case t.Kind.IsList() && solidity && isPackedElement(t.Parts[0]):
+		return n.appendElements(nil, &Encoder{}, v), true
 	}
 	return nil, false
+}
+
+// isPackedElement reports whether solc packs an array of t: a one-word atom, under any number of fixed lengths.
+func isPackedElement(t *Type) bool {
+	for t.Kind == FixedArray {
+		t = t.Parts[0]
+	}
+	return t.Bits() > 0
+}
+
+// appendElements pads each atom of an array to a word.
+func (n *Node) appendElements(out []byte, e *Encoder, v *Value) []byte {
+	if !n.typ.Kind.IsList() {
+		word, _ := e.Encode(n, v) // Pack has encoded the whole value
+		return append(out, word...)
+	}
+	for i := range v.Items {
+		out = n.parts[0].appendElements(out, e, &v.Items[i])
+	}
+	return out
 }

@@ -138,35 +138,6 @@ func looksLikeModifier(word string) bool {
 	return slices.Contains(builtInModifiers, word) || word != strings.ToLower(word)
 }
 
-// skipNested passes from an opening bracket to the one that closes it, or to the end of the text.
-func (p *typeParser) skipNested(open, shut byte) {
-	for depth := 0; p.skip() < len(p.text); {
-		c := p.text[p.pos]
-		p.pos++
-		switch c {
-		case open:
-			depth++
-		case shut:
-			depth--
-		case '"', '\'':
-			p.skipString(c)
-		}
-		if depth == 0 {
-			return
-		}
-	}
-}
-
-func (p *typeParser) skipString(quote byte) {
-	for p.pos < len(p.text) && p.text[p.pos] != quote {
-		if p.text[p.pos] == '\\' {
-			p.pos++
-		}
-		p.pos++
-	}
-	p.pos = min(p.pos+1, len(p.text))
-}
-
 // functionType passes what follows the word function in a parameter's type. None of it is on the wire.
 func (p *typeParser) functionType() {
 	if !p.peek("(") {

@@ -50,7 +50,7 @@ func (p *valueParser) number(t *Type) (v Value) {
 	}
 	signOK := v.Word.IsZero() || negative == (t.Kind == Int && v.Word.Sign() < 0)
 	isMember := !t.Enumerated || v.Word.LtUint64(uint64(t.members()))
-	if !fits || !signOK || !isMember || !inRange(t.Kind, t.Size, &v.Word) {
+	if !fits || !signOK || !isMember || !inRange(t.Kind, t.Bits(), &v.Word) {
 		p.failAt(start, fmt.Sprintf("%.90s is out of range for %.90s", given, Solidity.Format(t)))
 	}
 	return v

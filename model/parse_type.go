@@ -8,10 +8,11 @@ import (
 	"strconv"
 )
 
-// ParseType reads a type of the dialect. Its errors are [*SyntaxError].
+// ParseType reads a type of the dialect. Declarations of structs and enums may come first,
+// and the last thing in the text is the type. Its errors are [*SyntaxError].
 func (d Dialect) ParseType(text string) (*Type, error) {
 	p := typeParser{scanner: scanner{text: text}, dialect: d}
-	t := p.parse()
+	t := p.afterDeclarations()
 	if err := p.finish(); err != nil {
 		return nil, err
 	}
@@ -22,6 +23,8 @@ type typeParser struct {
 	scanner
 	dialect Dialect
 	open    int // brackets
+	// declared has the structs and enums that have a name. One that is still being read has no Type.
+	declared map[string]parsed
 }
 
 // parsed carries the measures that are limited, so that no tree is walked twice.
@@ -101,34 +104,26 @@ func (t *Type) weigh(parts int) int {
 	return parts + 1
 }
 
-var constructors = map[string]struct {
-	kind  Kind
-	parts int
-}{"pair": {Pair, 2}, "sum": {Sum, 2}, "tup": {Tup, 1}, "array": {Array, 1}}
-
 func (p *typeParser) prefix() parsed {
 	start := p.skip()
 	name := p.word()
-	if c, ok := constructors[name]; ok {
-		p.expect("(")
-		parts := []parsed{p.parse()}
-		if c.kind == Pair && p.peek("*") {
-			tree := p.foldedPairs(start, parts[0])
-			p.expect(")")
-			return tree
-		}
-		if c.parts == 2 {
-			p.expect(",")
-			parts = append(parts, p.parse())
-		}
-		p.expect(")")
-		return p.build(start, &Type{Kind: c.kind}, parts)
+	if form, isConstructor := prefixForm(name); isConstructor {
+		return p.applied(start, form)
+	}
+	if t, isDeclared := p.declared[name]; isDeclared {
+		return p.reference(start, name, t)
 	}
 	switch {
 	case name == "enum":
-		return p.enum(start)
+		return p.declare(p.enum)
+	case name == "struct":
+		return p.declare(p.structure)
+	case isLocation(name) && p.accept("<"):
+		t := p.parse()
+		p.expect(">")
+		return t
 	case name == "tuple", name == "" && p.peek("("):
-		return p.tuple()
+		return p.bracketed()
 	case name == "":
 		p.expected("a type")
 	}
@@ -147,33 +142,62 @@ func (p *typeParser) prefix() parsed {
 	return parsed{t, 0, 1}
 }
 
-func (p *typeParser) enum(start int) parsed {
-	t := &Type{Kind: Enum}
-	var parts []parsed
-	p.expect("{")
-	p.list("}", func() {
-		at := p.skip()
-		name := p.word()
-		if !isName(name) {
-			p.pos = at
-			p.expected("a constructor's name")
-		}
-		payload := parsed{&Type{}, 0, 1}
-		if p.accept("(") && !p.accept(")") {
-			payload = p.parse()
-			p.expect(")")
-		}
-		t.Names, parts = append(t.Names, name), append(parts, payload)
-	})
-	hasPayload := slices.ContainsFunc(parts, func(part parsed) bool { return part.Kind != Unit })
-	if p.dialect.IsSolidity() && len(parts) > 0 && !hasPayload {
-		if len(parts) > maxMembers {
-			p.failAt(start, fmt.Sprintf("a Solidity enum has at most %d members", maxMembers))
-		}
-		return parsed{&Type{Kind: Uint, Size: 8, Enumerated: true, Names: t.Names}, 0, 1}
+// prefixForm returns the row of the grammar that is written as name(part,part).
+func prefixForm(name string) (_ *Form, found bool) {
+	if name == "ABITuple" { // the standard library's name
+		name = Tup.String()
 	}
-	return p.build(start, t, parts)
+	for i := range grammar {
+		if grammar[i].isPrefix && grammar[i].keyword == name {
+			return &grammar[i].Form, true
+		}
+	}
+	return nil, false
 }
+
+// applied reads a constructor's parts, in round or angle brackets.
+func (p *typeParser) applied(start int, form *Form) parsed {
+	shut := ">"
+	if !p.accept("<") {
+		shut = ")"
+		p.expect("(")
+	}
+	if form.Kind == Tup {
+		return p.build(start, &Type{Kind: Tup}, []parsed{p.fields(shut)})
+	}
+	parts := []parsed{p.parse()}
+	if form.Kind == Pair && p.peek("*") {
+		tree := p.foldedPairs(start, parts[0])
+		p.expect(shut)
+		return tree
+	}
+	for p.err == nil && len(parts) < form.MaxParts {
+		if len(parts) >= form.MinParts && !p.peek(",") {
+			break
+		}
+		p.expect(",")
+		parts = append(parts, p.parse())
+	}
+	p.expect(shut)
+	return p.build(start, &Type{Kind: form.Kind}, parts)
+}
+
+// bracketed reads a tuple. Solcore has only the empty one, which is unit.
+func (p *typeParser) bracketed() parsed {
+	start := p.skip()
+	t := p.tuple()
+	if p.dialect.IsSolidity() {
+		return t
+	}
+	if len(t.Parts) > 0 {
+		// A pair and a tup differ on the wire, so neither is a safe guess.
+		p.failAt(start, fmt.Sprintf("tuple is in the solidity dialect, not in %s, which has tup(a,b) and pair(a,b)",
+			p.dialect))
+	}
+	return unit()
+}
+
+func isLocation(word string) bool { return word == "memory" || word == "calldata" }
 
 // tuple reads a parameter list, as Solidity source and other tools print it.
 func (p *typeParser) tuple() parsed {
@@ -187,9 +211,10 @@ func (p *typeParser) parameters() (tuple parsed, indexed []bool) {
 	var parts []parsed
 	p.expect("(")
 	p.list(")", func() {
+		label := p.label()
 		parts = append(parts, p.parse())
 		name, isIndexed := p.parameterName()
-		t.Names, indexed = append(t.Names, name), append(indexed, isIndexed)
+		t.Names, indexed = append(t.Names, cmp.Or(label, name)), append(indexed, isIndexed)
 	})
 	if !slices.ContainsFunc(t.Names, func(name string) bool { return name != "" }) {
 		t.Names = nil
@@ -202,7 +227,7 @@ func (p *typeParser) parameterName() (name string, indexed bool) {
 		start := p.skip()
 		name = p.word()
 		switch {
-		case name == "memory" || name == "calldata":
+		case isLocation(name):
 		case name == "indexed":
 			indexed = true
 		case name == "storage":
@@ -221,16 +246,19 @@ var (
 	decimal    = regexp.MustCompile(`^[0-9]+$`)
 	sizedAtom  = regexp.MustCompile(`^(uint|int|bytes)([1-9][0-9]{0,2})$`)
 	fixedPoint = regexp.MustCompile(`^(u?)fixed(?:([1-9][0-9]{0,2})x(0|[1-9][0-9]{0,2}))?$`)
-	plainAtoms = map[string]Type{
-		"unit": {Kind: Unit}, "word": {Kind: Uint, Size: 256}, "uint": {Kind: Uint, Size: 256},
-		"int": {Kind: Int, Size: 256}, "bool": {Kind: Bool}, "address": {Kind: Address},
-		"function": {Kind: Function}, "bytes": {Kind: Bytes}, "string": {Kind: String},
+	atomAliases = map[string]Type{
+		"word": {Kind: Uint, Size: 256}, "uint": {Kind: Uint, Size: 256}, "int": {Kind: Int, Size: 256},
 	}
 )
 
 func atomNamed(name string) (t *Type, problem string) {
-	if plain, ok := plainAtoms[name]; ok {
-		return &plain, ""
+	if alias, ok := atomAliases[name]; ok {
+		return &alias, ""
+	}
+	for _, row := range grammar {
+		if row.keyword == name && row.MaxParts == 0 && row.sizes == nil && !row.Enumerated {
+			return &Type{Kind: row.Kind}, ""
+		}
 	}
 	if m := sizedAtom.FindStringSubmatch(name); m != nil {
 		size, _ := strconv.Atoi(m[2]) // the pattern allows three digits

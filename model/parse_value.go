@@ -14,7 +14,8 @@ import (
 // Its errors are [*SyntaxError].
 //
 // Where an enum repeats a name, A#2(x) is the second constructor named A.
-// In the Solcore dialects an address is a number, and may omit leading zeros.
+// In the Solcore dialects an address is a number, in decimal or in hex of any length,
+// and right-nested pairs may be written flat: (1,2,3), or A(1,2,3) for a payload.
 func (d Dialect) ParseValue(t *Type, text string) (Value, error) {
 	p := valueParser{scanner{text: text}, d}
 	v := p.parse(t)
@@ -51,16 +52,16 @@ func (p *valueParser) unquoted(t *Type) Value {
 		return p.boolean()
 	case Uint, Int:
 		return p.number(t)
-	case Address, FixedBytes, Function, Bytes:
+	case Address:
+		return p.address(t)
+	case FixedBytes, Function:
 		return p.hex(t)
+	case Bytes:
+		return p.joined(func() []byte { return p.hex(t).Bytes })
 	case String:
-		return Value{Bytes: p.quoted()}
+		return p.joined(p.quoted)
 	case Tup:
 		return Value{Items: []Value{p.parse(t.Parts[0])}}
-	case Sum, Enum:
-		return p.choice(t)
-	case Array, FixedArray:
-		return p.items(t, "[", "]")
 	case Tuple:
 		if p.peek("[") { // as JSON and ethers print one
 			return p.items(t, "[", "]")
@@ -69,8 +70,48 @@ func (p *valueParser) unquoted(t *Type) Value {
 		if v, folded := p.foldedPairs(t); folded {
 			return v
 		}
+		p.expect("(")
+		v := p.pairMembers(t)
+		p.closeFields()
+		return v
+	}
+	switch {
+	case t.Kind.IsChoice():
+		return p.choice(t)
+	case t.Kind.IsList():
+		return p.items(t, "[", "]")
 	}
 	return p.items(t, "(", ")")
+}
+
+func (p *valueParser) pairMembers(t *Type) Value {
+	left := p.parse(t.Parts[0])
+	if p.peek(")") {
+		p.failAt(p.skip(), fmt.Sprintf("too few items: a value of %.80s is missing", p.dialect.Format(t.Parts[1])))
+	}
+	p.expect(",")
+	return pairOfValues(left, p.fields(t.Parts[1]))
+}
+
+// fields reads the last value before a closing bracket. A pair there needs no brackets of its own.
+func (p *valueParser) fields(t *Type) Value {
+	if t.Kind != Pair || p.err != nil {
+		return p.parse(t)
+	}
+	if ahead := p.scanner; ahead.peek("(") {
+		ahead.skipNested('(', ')')
+		if !ahead.peek(",") {
+			return p.parse(t)
+		}
+	}
+	return p.pairMembers(t)
+}
+
+func (p *valueParser) closeFields() {
+	if p.peek(",") {
+		p.failAt(p.skip(), "too many items: the type has no more fields")
+	}
+	p.expect(")")
 }
 
 func (p *valueParser) items(t *Type, open, shut string) Value {
@@ -85,7 +126,7 @@ func (p *valueParser) items(t *Type, open, shut string) Value {
 		item := p.parse(t.Item(&v, len(v.Items)))
 		v.Items = append(v.Items, item)
 		if t.Kind.IsList() && p.peek("*") {
-			for range p.times(item.Nodes()) - 1 {
+			for range p.times(footprint(&item)) - 1 {
 				v.Items = append(v.Items, item.Clone())
 			}
 		}
@@ -130,9 +171,9 @@ func (p *valueParser) choice(t *Type) Value {
 	}
 	p.expect("(")
 	if payload.Kind != Unit || !p.peek(")") {
-		v.Items[0] = p.parse(payload)
+		v.Items[0] = p.fields(payload)
 	}
-	p.expect(")")
+	p.closeFields()
 	return v
 }
 
@@ -155,6 +196,17 @@ func inRange(kind Kind, bits int, x *Word) bool {
 		return fitsSigned(x, bits)
 	}
 	return x.BitLen() <= bits
+}
+
+// address takes no decimal number with a leading zero, which is more likely hex that has lost its 0x.
+func (p *valueParser) address(t *Type) Value {
+	ahead := p.scanner
+	digits := ahead.word()
+	isDecimal := decimal.MatchString(digits) && (digits == "0" || digits[0] != '0')
+	if isDecimal && !p.dialect.IsSolidity() {
+		return p.number(t)
+	}
+	return p.hex(t)
 }
 
 func (p *valueParser) hex(t *Type) (v Value) {

@@ -28,7 +28,7 @@ type scanner struct {
 	text string
 	pos  int
 	err  *SyntaxError
-	// repeated counts the nodes that runs have made.
+	// repeated counts the bytes that runs have made, with a word for each node.
 	repeated int
 }
 
@@ -147,6 +147,35 @@ func (s *scanner) list(shut string, item func()) {
 			s.expected("',' or '" + shut + "'")
 		}
 	}
+}
+
+// skipNested passes from an opening bracket to the one that closes it, or to the end of the text.
+func (s *scanner) skipNested(open, shut byte) {
+	for depth := 0; s.skip() < len(s.text); {
+		c := s.text[s.pos]
+		s.pos++
+		switch c {
+		case open:
+			depth++
+		case shut:
+			depth--
+		case '"', '\'':
+			s.skipString(c)
+		}
+		if depth == 0 {
+			return
+		}
+	}
+}
+
+func (s *scanner) skipString(quote byte) {
+	for s.pos < len(s.text) && s.text[s.pos] != quote {
+		if s.text[s.pos] == '\\' {
+			s.pos++
+		}
+		s.pos++
+	}
+	s.pos = min(s.pos+1, len(s.text))
 }
 
 func (s *scanner) finish() error {
