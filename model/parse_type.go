@@ -243,9 +243,9 @@ func (p *typeParser) parameterName() (name string, indexed bool) {
 }
 
 var (
-	decimal    = regexp.MustCompile(`^[0-9]+$`)
-	sizedAtom  = regexp.MustCompile(`^(uint|int|bytes)([1-9][0-9]{0,2})$`)
-	fixedPoint = regexp.MustCompile(`^(u?)fixed(?:([1-9][0-9]{0,2})x(0|[1-9][0-9]{0,2}))?$`)
+	decimal     = regexp.MustCompile(`^[0-9]+$`)
+	sizedAtom   = regexp.MustCompile(`^(uint|int|bytes)([1-9][0-9]{0,2})$`)
+	fixedPoint  = regexp.MustCompile(`^(u?)fixed(?:([1-9][0-9]{0,2})x(0|[1-9][0-9]{0,2}))?$`)
 	atomAliases = map[string]Type{
 		"word": {Kind: Uint, Size: 256}, "uint": {Kind: Uint, Size: 256}, "int": {Kind: Int, Size: 256},
 	}

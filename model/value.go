@@ -81,7 +81,7 @@ func FormatValue(t *Type, v *Value) string {
 }
 
 func formatValue(b *printer, t *Type, v *Value) {
-	if b.fold && foldPairs(b, t, v) {
+	if b.fold && foldValue(b, t, v) {
 		return
 	}
 	if t.Kind.IsAtom() {
