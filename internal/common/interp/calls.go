@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	goconstant "go/constant"
 	"go/types"
+	"regexp"
+	"slices"
 
 	"example.com/abicheck/internal/common/smt"
 	"example.com/abicheck/model"
@@ -24,9 +26,10 @@ func (c *compiler) call(e *ast.CallExpr) expr {
 			return c.method(e, s)
 		}
 	}
-	function, arguments := c.expr(callee), c.several(e.Args)
+	function, arguments, here := c.expr(callee), c.several(e.Args), c.line(e)
 	return func(m *machine, slots []value) value {
 		f, args := function(m, slots), arguments(m, slots)
+		m.reach(here)
 		result := m.call(as[*closure](f), args...)
 		m.pop(len(args))
 		return result
@@ -68,7 +71,7 @@ func (c *compiler) builtIn(e *ast.CallExpr, name string) expr {
 		x := c.parts(e.Args[0])
 		return func(m *machine, slots []value) value { return number(len(x(m, slots).record().fields)) }
 	case name == "new" && c.typeOf(e) == "*Word" && c.info.Types[e.Args[0]].IsType():
-		return func(m *machine, _ []value) value { return value{obj: &Cell{owner: m}} }
+		return func(m *machine, _ []value) value { return m.own(&Cell{}) }
 	case name == "panic" && c.info.Types[e.Args[0]].Value != nil:
 		message := Panic(c.where(e.Pos()) + ": " + goconstant.Value.String(c.info.Types[e.Args[0]].Value))
 		return func(*machine, []value) value { panic(message) }
@@ -93,9 +96,12 @@ func (in invocation) enum(i int) uint8 {
 	return uint8(known(in.int(i), in.where, "a role or a leniency"))
 }
 
-// own makes a cell that the Writer or Reader gave the running rule's.
-func (in invocation) own(c *Cell) value {
-	c.owner = in.machine
+// own lets the running rule change a cell.
+func (m *machine) own(c *Cell) value {
+	c.owner = m
+	if m.oracle != nil && !slices.Contains(m.cells, c) {
+		m.cells = append(m.cells, c)
+	}
 	return value{obj: c}
 }
 
@@ -104,28 +110,66 @@ func (c *compiler) method(e *ast.CallExpr, s *ast.SelectorExpr) expr {
 		receiver expr
 		invoke   func(in invocation) value
 	)
+	args, name := e.Args, s.Sel.Name
 	switch c.typeOf(s.X) {
 	case "*Writer":
-		method := writerMethods[s.Sel.Name]
-		invoke = func(in invocation) value { return method(as[*writerRef](in.receiver).Writer, in) }
-	case "*Reader":
-		method := readerMethods[s.Sel.Name]
-		invoke = func(in invocation) value { return method(as[*readerRef](in.receiver).Reader, in) }
-	case "Dialect":
-		invoke = func(in invocation) value {
-			return c.stockRules(model.Dialect(in.index(in.receiver.num, int(model.Solidity)+1, in.where)))
+		method := writerMethods[name]
+		if name == "Require" {
+			args, method = e.Args[:1], c.require(e)
 		}
+		receiver, invoke = c.expr(s.X), func(in invocation) value {
+			w := as[*writerRef](in.receiver).Writer
+			w.At(in.where)
+			return method(w, in)
+		}
+	case "*Reader":
+		method := readerMethods[name]
+		receiver, invoke = c.expr(s.X), func(in invocation) value {
+			r := as[*readerRef](in.receiver).Reader
+			r.At(in.where)
+			return method(r, in)
+		}
+	case "Dialect":
+		receiver, invoke = c.expr(s.X), dialectMethod(name)
 	default:
-		receiver, invoke = c.word(s.X), wordMethod(s.Sel.Name)
+		receiver, invoke = c.word(s.X), wordMethod(name)
 	}
-	if receiver == nil {
-		receiver = c.expr(s.X)
-	}
-	arguments, where := c.several(e.Args), c.where(e.Pos())
+	arguments, here := c.several(args), c.line(s.Sel)
 	return func(m *machine, slots []value) value {
-		in := invocation{m, where, receiver(m, slots), arguments(m, slots)}
+		in := invocation{machine: m, receiver: receiver(m, slots), args: arguments(m, slots)}
+		in.where = m.reach(here)
 		result := invoke(in)
 		m.pop(len(in.args))
 		return result
+	}
+}
+
+// conditionName is what can stand after --drop, and in a report.
+var conditionName = regexp.MustCompile(`^[A-Za-z0-9][\w-]{0,63}$`)
+
+// require records a call of Require. Its name is the only text that a rule passes to anything.
+func (c *compiler) require(e *ast.CallExpr) func(w Writer, in invocation) value {
+	known := c.info.Types[e.Args[len(e.Args)-1]].Value
+	if known == nil {
+		c.refuse(e, `the name of a condition is a constant, such as "short-array"`)
+	}
+	name := goconstant.StringVal(known)
+	if !conditionName.MatchString(name) {
+		c.refuse(e, `the name of a condition has 1 to 64 letters, digits and hyphens, such as "short-array"`)
+	}
+	if new(model.Conditions).UnmarshalText([]byte(name)) == nil {
+		c.refuse(e, name+" is a side condition that abicheck has already: choose another name")
+	}
+	c.conditions = append(c.conditions, Condition{name, c.where(e.Pos()), c.text(e.Args[0])})
+	return does(func(w Writer, in invocation) { w.Require(in.args[0].truth(), name) })
+}
+
+func dialectMethod(name string) func(in invocation) value {
+	return func(in invocation) value {
+		d := in.index(in.receiver.num, len(in.program.stock), in.where)
+		if name == "IsSolidity" {
+			return truth(smt.Truth(model.Dialect(d).IsSolidity()))
+		}
+		return in.program.stock[d]
 	}
 }

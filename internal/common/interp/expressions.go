@@ -233,7 +233,7 @@ func (c *compiler) word(e ast.Expr) expr {
 		}
 		x[i], _ = goconstant.Uint64Val(goconstant.ToInt(known))
 	}
-	return func(m *machine, _ []value) value { return value{obj: &Cell{word: smt.WordOf(x), owner: m}} }
+	return func(m *machine, _ []value) value { return m.own(NewCell(smt.WordOf(x))) }
 }
 
 // isHarmless reports whether evaluating e can neither fail nor have an effect, so that it need not be skipped.

@@ -7,6 +7,9 @@ import (
 
 // A Writer is a [model.Writer] on terms.
 type Writer interface {
+	// At is told the line to blame, before each other method and when a rule or an item of Each returns.
+	// For what a stock function does, that is the line of the change that called it.
+	At(where string)
 	Frame() Frame
 	Len() smt.Int
 	Branch() int
@@ -22,6 +25,8 @@ type Writer interface {
 	Data(at smt.Int, x smt.Word)
 	Number(at smt.Int, role model.Role, n smt.Int)
 	Offset(at, target smt.Int)
+	Null(at smt.Int)
+	Require(ok smt.Bool, name string)
 	Tag(at, i smt.Int)
 	Pad(at, n smt.Int)
 	Blob(at smt.Int, data *Bytes) smt.Int
@@ -29,6 +34,9 @@ type Writer interface {
 
 // A Reader is a [model.Reader] on terms.
 type Reader interface {
+	// At is as for a [Writer].
+	At(where string)
+	Variants() smt.Int
 	Frame() Frame
 	Branches() int
 	Bits() int
@@ -41,6 +49,8 @@ type Reader interface {
 	Each(n, at, stride smt.Int, item func(i, at smt.Int))
 	Enter(at smt.Int)
 	Follow(at smt.Int)
+	IsNull(at smt.Int) smt.Bool
+	End() smt.Int
 	Back()
 	Claim(n smt.Int)
 	Skip(n smt.Int)
@@ -77,12 +87,14 @@ var writerMethods = map[string]func(w Writer, in invocation) value{
 	"Data":     does(func(w Writer, in invocation) { w.Data(in.int(0), as[*Cell](in.args[1]).Word()) }),
 	"Number":   does(func(w Writer, in invocation) { w.Number(in.int(0), model.Role(in.enum(1)), in.int(2)) }),
 	"Offset":   does(func(w Writer, in invocation) { w.Offset(in.int(0), in.int(1)) }),
+	"Null":     does(func(w Writer, in invocation) { w.Null(in.int(0)) }),
 	"Tag":      does(func(w Writer, in invocation) { w.Tag(in.int(0), in.int(1)) }),
 	"Pad":      does(func(w Writer, in invocation) { w.Pad(in.int(0), in.int(1)) }),
 	"Each": func(w Writer, in invocation) value {
-		m, item, self := in.machine, as[*closure](in.args[3]), in.receiver
+		item := in.item()
+		defer item.leave()
 		return value{num: w.Each(in.int(0), in.int(1), in.int(2), func(i, at, cursor smt.Int) smt.Int {
-			return m.call(item, self, value{num: i}, value{num: at}, value{num: cursor}).num
+			return item.call(w, item.host, value{num: i}, value{num: at}, value{num: cursor}).num
 		})}
 	},
 }
@@ -98,6 +110,9 @@ var readerMethods = map[string]func(r Reader, in invocation) value{
 	"Atom":     func(r Reader, in invocation) value { return in.own(r.Atom(in.int(0))) },
 	"Number":   func(r Reader, in invocation) value { return value{num: r.Number(in.int(0), model.Role(in.enum(1)))} },
 	"IsTag":    func(r Reader, in invocation) value { return truth(r.IsTag(in.int(0), in.int(1))) },
+	"IsNull":   func(r Reader, in invocation) value { return truth(r.IsNull(in.int(0))) },
+	"End":      func(r Reader, _ invocation) value { return value{num: r.End()} },
+	"Variants": func(r Reader, _ invocation) value { return value{num: r.Variants()} },
 	"Choose":   does(func(r Reader, in invocation) { r.Choose(in.int(0)) }),
 	"Child":    does(func(r Reader, in invocation) { r.Child(in.int(0), in.int(1)) }),
 	"Children": does(func(r Reader, in invocation) { r.Children(in.int(0), in.int(1)) }),
@@ -110,9 +125,10 @@ var readerMethods = map[string]func(r Reader, in invocation) value{
 	"Pad":      does(func(r Reader, in invocation) { r.Pad(in.int(0), in.int(1)) }),
 	"Blob":     does(func(r Reader, in invocation) { r.Blob(in.int(0), in.int(1)) }),
 	"Each": does(func(r Reader, in invocation) {
-		m, item, self := in.machine, as[*closure](in.args[3]), in.receiver
+		item := in.item()
+		defer item.leave()
 		r.Each(in.int(0), in.int(1), in.int(2), func(i, at smt.Int) {
-			m.call(item, self, value{num: i}, value{num: at})
+			item.call(r, item.host, value{num: i}, value{num: at})
 		})
 	}),
 }

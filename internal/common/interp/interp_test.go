@@ -50,8 +50,9 @@ func TestTheDeclarationsAreTheModels(t *testing.T) {
 			}
 			key := method.Name()
 			_, isOperator := smt.WordOperators[key]
-			isKnown := map[string]bool{"Writer": writerMethods[key] != nil, "Reader": readerMethods[key] != nil,
-				"Word": isOperator || wordResults[key] != nil || wordQuestions[key] != nil}
+			isKnown := map[string]bool{"Writer": writerMethods[key] != nil || key == "Require",
+				"Reader": readerMethods[key] != nil,
+				"Word":   isOperator || wordResults[key] != nil || wordQuestions[key] != nil}
 			if !isKnown[name] {
 				t.Errorf("%s.%s has no meaning", name, method.Name())
 			}
@@ -106,10 +107,12 @@ func TestEveryFormOfTheSubsetComputesAsCompiled(t *testing.T) {
 
 func TestTheInterpreterEqualsTheCompiledRulesOnEveryStepOfDepth4(t *testing.T) {
 	p := testenv.Must(Load(Stock(), Change{}))
-	for _, d := range []model.Dialect{model.Solcore, model.SolcoreRS, model.Solidity} {
+	for _, d := range model.Dialects() {
 		rules := testenv.Must(p.Rules(d)).Interpreted()
-		if len(rules.Changes()) != len(ruleNames)*ruleFields {
-			t.Fatalf("only %v are interpreted", rules.Changes())
+		for _, form := range d.Forms() {
+			if uses := rules.Uses(form)[:3]; len(slices.DeleteFunc(uses, changedIn(rules))) > 0 {
+				t.Fatalf("only %v are interpreted", rules.Changes())
+			}
 		}
 		l := testenv.Must(testenv.Must(enum.New(d.Codec(), enum.DefaultBounds())).Layouts(t.Context(), 4))
 		codec, twins := rules.Codec(), map[*model.Node]*model.Node{}
@@ -238,4 +241,8 @@ func TestARuleThatWouldKeepStateOrNeverEndIsStopped(t *testing.T) {
 			_, _ = n.Encode(&model.Value{})
 		}()
 	}
+}
+
+func changedIn(rules model.Rules) func(name string) bool {
+	return func(name string) bool { return slices.Contains(rules.Changes(), name) }
 }

@@ -31,7 +31,7 @@ type Site struct{ Where, Text string }
 
 // A function is compiled source. Its variables are numbered, and a literal's follow those around it.
 type function struct {
-	where string
+	line
 	// The parameters start at the slot outer.
 	outer, slots int
 	body         stmt
@@ -57,23 +57,26 @@ type machine struct {
 	stack        []value
 	steps, depth int
 	result       value
+	// changeLine is the innermost line of the change that is running, if any is.
+	// returnedAt is the line to blame for the result.
+	changeLine, returnedAt string
+	// cells has all that a run on symbols can change, for [item].
+	cells []*Cell
 }
 
 var machines = sync.Pool{New: func() any { return &machine{} }}
 
-// run calls a rule's function.
-func (p *Program) run(oracle Oracle, items int, f value, args ...value) value {
-	m := &machine{}
-	if oracle == nil { // a run on symbols keeps its machine, for the items of Each
-		m = machines.Get().(*machine)
-		defer m.release()
-	}
-	m.program, m.oracle, m.depth, m.steps = p, oracle, 0, MaxSteps+stepsPerItem*items
-	return m.call(as[*closure](f), args...)
+// start returns the machine for one run of a rule. A run on numbers releases it. One on symbols
+// keeps it, since the prover may call an item of Each after the rule has returned.
+func (p *Program) start(oracle Oracle, items int) *machine {
+	m := machines.Get().(*machine)
+	m.program, m.oracle, m.depth, m.steps, m.changeLine = p, oracle, 0, MaxSteps+stepsPerItem*items, ""
+	return m
 }
 
 func (m *machine) release() {
 	m.stack = m.stack[:0] // a panic leaves frames on it
+	m.cells = nil
 	machines.Put(m)
 }
 
@@ -98,7 +101,11 @@ func (m *machine) call(c *closure, args ...value) value {
 	slots := m.push(c.slots)
 	copy(slots, c.captured)
 	copy(slots[c.outer:], args)
-	c.body(m, slots)
+	caller := m.changeLine
+	if c.body(m, slots) != returning {
+		m.returnedAt = m.reach(c.line)
+	}
+	m.changeLine = caller
 	m.pop(c.slots)
 	m.depth--
 	return m.result
@@ -171,4 +178,24 @@ func known(x smt.Int, where, what string) int {
 
 func (p *Program) site(condition ast.Node) *Site {
 	return &Site{p.where(condition.Pos()), p.text(condition)}
+}
+
+// A line is a place in the source.
+type line struct {
+	where    string
+	inChange bool
+}
+
+func (p *Program) line(n ast.Node) line { return line{p.where(n.Pos()), n.Pos() >= p.changeStart} }
+
+// reach notes that a line is running, and returns the one to blame for it. What a stock
+// function does is blamed on the line of the change that called it.
+func (m *machine) reach(l line) (blamed string) {
+	if l.inChange {
+		m.changeLine = l.where
+	}
+	if m.changeLine == "" {
+		return l.where
+	}
+	return m.changeLine
 }

@@ -4,7 +4,6 @@ package interp
 
 import (
 	"cmp"
-	_ "embed"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -12,21 +11,15 @@ import (
 	"go/token"
 	"go/types"
 	"io/fs"
+	"math"
 	"path"
 	"reflect"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 
-	"example.com/abicheck/internal/common/smt"
 	"example.com/abicheck/model"
 )
-
-//go:embed api.go.txt
-var api string
-
-var modelPath = reflect.TypeFor[model.Rules]().PkgPath()
 
 // MaxSource is the size of the largest rules file.
 const MaxSource = 256 << 10
@@ -61,32 +54,46 @@ type Program struct {
 
 	fset      *token.FileSet
 	info      *types.Info
-	sources   map[string]string
+	sources   map[*token.File]string
 	model     *types.Package
 	functions map[types.Object]*function
 	// compiled has the stock rules as the Go compiler made them.
 	compiled map[*function]reflect.Value
-	change   *function
+	// stock has each dialect's own rules.
+	stock      []value
+	change     *function
+	source     File
+	conditions []Condition
+	// changeStart is past every position in the stock rules, and before every one in the change.
+	changeStart token.Pos
 }
 
 // Load type-checks the stock rules and a change to them. An error gives the file and line.
 func Load(stock []File, change Change) (p *Program, err error) {
-	p = &Program{fset: token.NewFileSet(), sources: map[string]string{}, functions: map[types.Object]*function{},
+	p = &Program{fset: token.NewFileSet(), sources: map[*token.File]string{}, functions: map[types.Object]*function{},
 		info: &types.Info{Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{},
 			Uses: map[*ast.Ident]types.Object{}, Selections: map[*ast.SelectorExpr]*types.Selection{}}}
 	defer catch(&err)
-	p.model = p.add(modelPath, append(stock, File{"model/api.go", api}))
+	p.changeStart = math.MaxInt
+	p.model, _ = p.add(modelPath, stock, p.parse(api()))
 	p.compiled = map[*function]reflect.Value{}
-	for _, d := range []model.Dialect{model.Solcore, model.SolcoreRS, model.Solidity} {
-		p.eachStock(d, func(_, _ int, f *function, compiled reflect.Value) { p.compiled[f] = compiled })
+	for _, d := range model.Dialects() {
+		p.addStock(d)
 	}
 	if change.Files == nil {
 		return p, nil
 	}
-	entry := p.add("rules", change.Files).Scope().Lookup(change.Function)
+	p.changeStart = token.Pos(p.fset.Base())
+	pkg, declared := p.add("rules", change.Files)
+	entry := pkg.Scope().Lookup(change.Function)
 	p.change = p.functions[entry]
 	if p.change == nil || !isChange(entry.Type().(*types.Signature)) {
 		return nil, fmt.Errorf("%s needs a function `func %s(r *model.Rules)`", change.Files[0].Name, change.Function)
+	}
+	p.source = change.Files[0]
+	if len(change.Files) > 1 {
+		d := declared[slices.IndexFunc(declared, func(d *ast.FuncDecl) bool { return p.info.Defs[d.Name] == entry })]
+		p.source = File{p.fset.File(d.Pos()).Name(), p.text(d)}
 	}
 	return p, nil
 }
@@ -124,7 +131,7 @@ func (p *Program) where(pos token.Pos) string {
 
 func (p *Program) text(n ast.Node) string {
 	file := p.fset.File(n.Pos())
-	return p.sources[file.Name()][file.Offset(n.Pos()):file.Offset(n.End())]
+	return p.sources[file][file.Offset(n.Pos()):file.Offset(n.End())]
 }
 
 func (p *Program) refuse(n ast.Node, message string) { panic(&Error{p.where(n.Pos()), message}) }
@@ -132,7 +139,8 @@ func (p *Program) refuse(n ast.Node, message string) { panic(&Error{p.where(n.Po
 // Import gives go/types the one package that a rules file may import.
 func (p *Program) Import(string) (*types.Package, error) { return p.model, nil }
 
-func (p *Program) add(path string, files []File) *types.Package {
+// add checks and compiles a package, and returns it with its functions. Those in given have no bodies.
+func (p *Program) add(path string, files []File, given ...*ast.File) (*types.Package, []*ast.FuncDecl) {
 	var trees []*ast.File
 	for _, f := range files {
 		trees = append(trees, p.parse(f))
@@ -143,21 +151,19 @@ func (p *Program) add(path string, files []File) *types.Package {
 			problems = append(problems, problem)
 		}
 	}}
-	pkg, _ := config.Check(path, p.fset, trees, p.info) // the problems are collected above
+	pkg, _ := config.Check(path, p.fset, slices.Concat(trees, given), p.info) // the problems are collected above
 	if len(problems) > 0 {
 		first := slices.MinFunc(problems, func(a, b types.Error) int { return cmp.Compare(a.Pos, b.Pos) })
 		panic(&Error{p.where(first.Pos), first.Msg + hintFor(first.Msg)})
 	}
 	var declared []*ast.FuncDecl
 	for _, tree := range trees {
-		if p.fset.File(tree.Pos()).Name() != "model/api.go" {
-			declared = append(declared, p.declare(tree)...)
-		}
+		declared = append(declared, p.declare(tree)...)
 	}
 	for _, d := range declared {
 		p.compile(p.functions[p.info.Defs[d.Name]], nil, d.Type, d.Body)
 	}
-	return pkg
+	return pkg, declared
 }
 
 func hintFor(problem string) string {
@@ -180,7 +186,7 @@ func (p *Program) parse(f File) *ast.File {
 	if err != nil {
 		panic(&Error{"not Go", err.Error()})
 	}
-	p.sources[f.Name] = f.Text
+	p.sources[p.fset.File(tree.FileStart)] = f.Text
 	for _, spec := range tree.Imports {
 		if imported, _ := strconv.Unquote(spec.Path.Value); imported != modelPath {
 			p.refuse(spec, fmt.Sprintf("a rules file imports only %q: write what you need as a function", modelPath))
@@ -208,33 +214,4 @@ func (p *Program) declare(tree *ast.File) (declared []*ast.FuncDecl) {
 		}
 	}
 	return declared
-}
-
-// eachStock finds the source of each function in a dialect's table by the compiled function's name.
-func (p *Program) eachStock(d model.Dialect, visit func(rule, field int, f *function, compiled reflect.Value)) {
-	rules := reflect.ValueOf(d.Rules())
-	for rule, name := range ruleNames {
-		for field := range ruleFields {
-			compiled := rules.FieldByName(name).Field(field)
-			function := strings.TrimPrefix(runtime.FuncForPC(compiled.Pointer()).Name(), modelPath+".")
-			visit(rule, field, p.functions[p.model.Scope().Lookup(function)], compiled)
-		}
-	}
-}
-
-// ruleNames has the fields of Rules after Dialect, in the order of api.go.txt.
-var ruleNames = strings.Fields(`Unit Uint Int Bool Address FixedBytes Bytes String
-	Pair Sum Tup Array Enum Struct Tuple FixedArray`)
-
-const ruleFields = 3
-
-func (p *Program) stockRules(d model.Dialect) value {
-	rules := &record{[]value{{num: smt.Num(int(d))}}}
-	for range ruleNames {
-		rules.fields = append(rules.fields, value{obj: &record{make([]value, ruleFields)}})
-	}
-	p.eachStock(d, func(rule, field int, f *function, _ reflect.Value) {
-		rules.fields[1+rule].record().fields[field] = value{obj: &closure{function: f}}
-	})
-	return value{obj: rules}
 }

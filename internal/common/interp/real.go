@@ -9,27 +9,29 @@ import (
 
 // This file joins the interpreter to the real codec. No term here has a symbol.
 
-func (r Rule) onNumbers() model.Rule {
+func (p *Program) onNumbers(layout, encode, decode value) model.Rule {
 	return model.Rule{
 		Layout: func(parts []model.Layout, size int) model.Frame {
 			terms := make([]Layout, len(parts))
 			for i, part := range parts {
 				terms[i] = LayoutOf(part)
 			}
-			f := r.Layout(nil, terms, smt.Num(size))
-			return model.Frame{Layout: model.Layout{Dynamic: isTrue(f.Dynamic),
-				Head: n(f.Head), Spread: isTrue(f.Spread)},
-				Inner: n(f.Inner)}
+			f := Rule{program: p, layout: layout}.Layout(nil, terms, smt.Num(size))
+			own := model.Layout{Dynamic: isTrue(f.Dynamic), Head: n(f.Head), Spread: isTrue(f.Spread)}
+			return model.Frame{Layout: own, Inner: n(f.Inner)}
 		},
 		Encode: func(w *model.Writer, at, cursor int) int {
-			defer blame(r.encode)
+			defer blame(encode)
+			m := p.start(nil, w.Len()+w.Frame().Inner)
+			defer m.release()
 			self := value{obj: &writerRef{realWriter{w}}}
-			return n(r.program.run(nil, w.Len()+w.Frame().Inner, r.encode, self, number(at), number(cursor)).num)
+			return n(m.call(as[*closure](encode), self, number(at), number(cursor)).num)
 		},
-		Decode: func(reader *model.Reader, at int) {
-			defer blame(r.decode)
-			self := value{obj: &readerRef{realReader{reader}}}
-			r.program.run(nil, reader.Branches()+reader.Frame().Inner, r.decode, self, number(at))
+		Decode: func(r *model.Reader, at int) {
+			defer blame(decode)
+			m := p.start(nil, r.Branches()+r.Frame().Inner)
+			defer m.release()
+			m.call(as[*closure](decode), value{obj: &readerRef{realReader{r}}}, number(at))
 		},
 	}
 }
@@ -61,6 +63,8 @@ func frameOf(f model.Frame) Frame { return Frame{LayoutOf(f.Layout), smt.Num(f.I
 
 type realWriter struct{ *model.Writer }
 
+func (realWriter) At(string)                   {}
+func (w realWriter) Null(at smt.Int)           { w.Writer.Null(n(at)) }
 func (w realWriter) Frame() Frame              { return frameOf(w.Writer.Frame()) }
 func (w realWriter) Len() smt.Int              { return smt.Num(w.Writer.Len()) }
 func (w realWriter) Part(i smt.Int) Layout     { return LayoutOf(w.Writer.Part(n(i))) }
@@ -69,6 +73,8 @@ func (w realWriter) Enter(at smt.Int)          { w.Writer.Enter(n(at)) }
 func (w realWriter) Offset(at, target smt.Int) { w.Writer.Offset(n(at), n(target)) }
 func (w realWriter) Tag(at, i smt.Int)         { w.Writer.Tag(n(at), n(i)) }
 func (w realWriter) Pad(at, words smt.Int)     { w.Writer.Pad(n(at), n(words)) }
+
+func (w realWriter) Require(ok smt.Bool, name string) { w.Writer.Require(isTrue(ok), name) }
 
 func (w realWriter) Bytes() *Bytes {
 	data := w.Writer.Bytes()
@@ -103,6 +109,10 @@ func (w realWriter) Blob(at smt.Int, data *Bytes) smt.Int {
 
 type realReader struct{ *model.Reader }
 
+func (realReader) At(string)                              {}
+func (r realReader) Variants() smt.Int                    { return smt.Num(r.Reader.Variants()) }
+func (r realReader) End() smt.Int                         { return smt.Num(r.Reader.End()) }
+func (r realReader) IsNull(at smt.Int) smt.Bool           { return smt.Truth(r.Reader.IsNull(n(at))) }
 func (r realReader) Frame() Frame                         { return frameOf(r.Reader.Frame()) }
 func (r realReader) Part(i smt.Int) Layout                { return LayoutOf(r.Reader.Part(n(i))) }
 func (r realReader) Choose(i smt.Int)                     { r.Reader.Choose(n(i)) }

@@ -137,12 +137,13 @@ func (c *compiler) returns(s *ast.ReturnStmt) stmt {
 	for i := 0; s.Results == nil && i < c.results.Len(); i++ {
 		results = append(results, variable(c.slots[c.results.At(i)]))
 	}
-	result := recordOf(results)
+	result, here := recordOf(results), c.line(s)
 	if len(results) == 1 {
 		result = results[0]
 	}
 	return func(m *machine, slots []value) flow {
 		m.result = result(m, slots)
+		m.returnedAt = m.reach(here)
 		return returning
 	}
 }

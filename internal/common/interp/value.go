@@ -35,6 +35,8 @@ type (
 		// real, if set, is the word itself, in a decoder's value.
 		real  *model.Word
 		owner *machine
+		// isFrozen is set while an item of Each runs late. See [item].
+		isFrozen bool
 	}
 	// Bytes is a byte string, of which a rule sees only the length.
 	Bytes struct {

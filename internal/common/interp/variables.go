@@ -30,7 +30,7 @@ type write struct {
 func (p *Program) compile(f *function, parent *compiler, t *ast.FuncType, body *ast.BlockStmt) {
 	c := &compiler{Program: p, function: f, parent: parent,
 		slots: map[types.Object]int{}, capturedAt: map[types.Object]token.Pos{}}
-	f.where = p.where(t.Pos())
+	f.line = p.line(t)
 	if parent != nil {
 		f.outer, f.slots = parent.function.slots, parent.function.slots
 	}
@@ -83,7 +83,7 @@ func (c *compiler) declareZero(name *ast.Ident) stmt {
 	return func(m *machine, slots []value) flow {
 		slots[slot] = initial
 		if isWord {
-			slots[slot] = value{obj: &Cell{owner: m}}
+			slots[slot] = m.own(&Cell{})
 		}
 		return onward
 	}

@@ -51,6 +51,9 @@ func wordMethod(name string) func(in invocation) value {
 		switch {
 		case z.owner != in.machine:
 			in.passLimit(in.where, "a rule changes a Word from outside it, which would keep state: use a local one")
+		case z.isFrozen:
+			panic(&Error{in.where, "the function given to Each changes a Word from outside it, " +
+				"so one element could affect the next: declare the Word inside that function"})
 		case unary != nil:
 			z.set(unary(in.word(0)))
 		default:
