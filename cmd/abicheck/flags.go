@@ -24,9 +24,13 @@ type codecFlags struct {
 
 func addDialectFlag(cmd *cobra.Command) *codecFlags {
 	f := &codecFlags{cmd: cmd, wordBits: 256}
+	var names []string
+	for _, d := range model.Dialects() {
+		names = append(names, d.String())
+	}
 	cmd.Flags().TextVar(&f.dialect, "dialect", model.Solcore,
-		"`name` of the ABI: solcore, solcore-rs or solidity, which is a signature's default")
-	cli.Complete(cmd, "dialect", "solcore", "solcore-rs", "solidity")
+		"`name` of the ABI: "+strings.Join(names, ", ")+"; a signature's default is solidity")
+	cli.Complete(cmd, "dialect", names...)
 	return f
 }
 
@@ -48,7 +52,7 @@ func (f *codecFlags) codec(otherwise model.Dialect) (*model.Codec, error) {
 func (f *codecFlags) config() (cfg laws.Config, err error) {
 	cfg = laws.Default(model.Solcore)
 	cfg.Rules, err = f.rules(model.Solcore)
-	cfg.WordBits, cfg.Fault, cfg.RulesFile, cfg.RulesSource = f.wordBits, f.fault, f.rulesFile, f.rulesSource
+	cfg.WordBits, cfg.Fault, cfg.RulesFile, cfg.RulesSource = f.wordBits, f.fault, f.rulesFile.Path, f.rulesFile.Text()
 	return cfg, err
 }
 

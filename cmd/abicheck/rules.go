@@ -2,24 +2,24 @@ package main
 
 import (
 	"fmt"
-	"os"
-	"sync"
 
 	"example.com/abicheck/counterexamples"
 	"example.com/abicheck/internal/common/cli"
 	"example.com/abicheck/internal/common/interp"
+	"example.com/abicheck/internal/common/rulesfile"
 	"example.com/abicheck/model"
 )
 
 // changeFlags are --fault and --rules, which change a dialect's rules.
 type changeFlags struct {
-	fault, rulesFile, rulesSource string
-	program                       *interp.Program
+	fault string
+	// rulesFile is nil in a command that has no such flags.
+	rulesFile *rulesfile.Flag
 }
 
 func (f *codecFlags) addChangeFlags() {
 	f.cmd.Flags().StringVar(&f.fault, "fault", "", "plant the fault with this `name` in the rules")
-	f.cmd.Flags().StringVar(&f.rulesFile, "rules", "", "change the rules by the function Change in this Go `file`")
+	f.rulesFile = rulesfile.Add(f.cmd)
 	f.cmd.MarkFlagsMutuallyExclusive("fault", "rules")
 	var names []string
 	for _, fault := range append(counterexamples.Faults(), counterexamples.FarFaults()...) {
@@ -48,56 +48,31 @@ func (f *codecFlags) rules(otherwise model.Dialect) (model.Rules, error) {
 }
 
 func (f *codecFlags) rulesOf(d model.Dialect) (model.Rules, error) {
-	if !f.cmd.Flags().Changed("rules") {
-		fault, err := f.planted()
-		return fault.Rules(d), err
+	if f.cmd.Flags().Changed("rules") {
+		return f.rulesFile.Rules(d)
 	}
-	source, err := f.source(d)
-	if err != nil {
-		return model.Rules{}, err
-	}
-	return source.Mixed(), nil
+	fault, err := f.planted()
+	return fault.Rules(d), err
 }
 
 // source returns the rules as the interpreter has them.
 func (f *codecFlags) source(d model.Dialect) (*interp.Rules, error) {
-	if f.program == nil {
-		change, err := f.change()
-		if err != nil {
-			return nil, err
-		}
-		if f.program, err = interp.Load(interp.Stock(), change); err != nil {
-			return nil, err
-		}
-		f.program.OnLimit = exitAtLimit
-	}
-	return f.program.Rules(d)
-}
-
-func (f *codecFlags) change() (interp.Change, error) {
-	if f.cmd.Flags().Changed("rules") {
-		text, err := cli.ReadText(f.rulesFile)
-		f.rulesSource = string(text)
-		return interp.Change{Files: []interp.File{{Name: f.rulesFile, Text: f.rulesSource}}, Function: "Change"}, err
-	}
 	fault, err := f.planted()
-	if err != nil || fault.Name == "" {
-		return interp.Change{}, err
+	if err != nil {
+		return nil, err
+	}
+	if fault.Name == "" {
+		return f.rulesFile.Source(d)
 	}
 	files, function := fault.Source()
 	if function == "" {
-		return interp.Change{}, fmt.Errorf("the fault %s changes a primitive, keeps state or reads a byte string, "+
+		return nil, fmt.Errorf("the fault %s changes a primitive, keeps state or reads a byte string, "+
 			"so it is outside the subset that can be proved: check it with `abicheck --fault %[1]s`", fault.Name)
 	}
-	return interp.Change{Files: interp.Files("counterexamples", files), Function: function}, nil
-}
-
-var exiting sync.Mutex
-
-// exitAtLimit ends the program from inside a rule. The checker would take the rule's
-// panic for the failure of one case, and go on to wait as long for each of the others.
-func exitAtLimit(err error) {
-	exiting.Lock()
-	cli.Say("abicheck", err.Error())
-	os.Exit(int(cli.Usage))
+	change := interp.Change{Files: interp.Files("counterexamples", files), Function: function}
+	program, err := rulesfile.Load(f.cmd, change)
+	if err != nil {
+		return nil, err
+	}
+	return program.Rules(d)
 }

@@ -30,7 +30,7 @@ func serveCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		impl := protocol.Model(codec, cmp.Or(flags.fault, flags.rulesFile))
+		impl := protocol.Model(codec, cmp.Or(flags.fault, flags.rulesFile.Path))
 		if *bugName != "" {
 			bug, err := planted.Named(*bugName)
 			if err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/abicheck/internal/common/interp"
 	"example.com/abicheck/laws"
 	"example.com/abicheck/model"
 )
@@ -37,7 +38,9 @@ func Main(root *cobra.Command) int {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w (see `%s --help`; a negative value must follow --)", err, cmd.CommandPath())
 	})
-	err := root.Execute()
+	cobra.EnableTraverseRunHooks = true // so that no command's own hook displaces the guard
+	root.PersistentPreRunE = guardInputs
+	err := execute(root)
 	if err == nil {
 		return 0
 	}
@@ -50,6 +53,21 @@ func Main(root *cobra.Command) int {
 		return int(Failed)
 	}
 	return int(Usage)
+}
+
+// execute reports the panic of a rule from a file. The checks catch those for themselves, so this is for
+// commands such as encode.
+func execute(root *cobra.Command) (err error) {
+	defer func() {
+		switch failure := recover().(type) {
+		case nil:
+		case interp.Panic:
+			err = fmt.Errorf("a rule panicked: %w", failure)
+		default:
+			panic(failure)
+		}
+	}()
+	return root.Execute()
 }
 
 // Interruptible returns a context that SIGINT and SIGTERM end, for a command that reports what it had done.

@@ -21,10 +21,24 @@ import (
 const MaxInput = 128 << 20
 
 // ReadText reads a file, or standard input for "-", as UTF-8. It honours a byte-order mark.
+// From then on the file is an input, which no output may replace.
 func ReadText(path string) ([]byte, error) { return ReadUpTo(path, MaxInput) }
 
 // ReadUpTo is [ReadText] with a lower limit.
 func ReadUpTo(path string, limit int) ([]byte, error) {
+	if path != "-" {
+		Protect(path)
+	} else if info, err := os.Stdin.Stat(); err == nil {
+		protect(input{"on standard input", info})
+	}
+	return read(path, limit)
+}
+
+// Peek is [ReadText] for a file that may turn out to be no input, such as an old report in a folder of
+// artifacts. If it is one, call [Protect].
+func Peek(path string) ([]byte, error) { return read(path, MaxInput) }
+
+func read(path string, limit int) ([]byte, error) {
 	in := os.Stdin
 	if path != "-" {
 		file, err := os.Open(path)
@@ -65,6 +79,9 @@ func CheckOut(path string) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return fmt.Errorf("cannot write %s: it is a folder", path)
 	}
+	if err := Spare(path); err != nil {
+		return err
+	}
 	target, err := files.Target(path)
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
@@ -77,7 +94,8 @@ func CheckOut(path string) error {
 	return errors.Join(trial.Close(), os.Remove(trial.Name()))
 }
 
-// Write replaces a file atomically, through any symbolic links. An empty path, or "-", is standard output.
+// Write replaces a file atomically, through any symbolic links, unless it is an input.
+// An empty path, or "-", is standard output.
 func Write(path string, data []byte) error {
 	switch {
 	case IsStdout(path):
@@ -85,6 +103,9 @@ func Write(path string, data []byte) error {
 		return err
 	case isStream(path):
 		return os.WriteFile(path, data, 0o644)
+	}
+	if err := Spare(path); err != nil {
+		return err
 	}
 	target, err := files.Target(path)
 	if err != nil {

@@ -35,6 +35,14 @@ type function struct {
 	// The parameters start at the slot outer.
 	outer, slots int
 	body         stmt
+	syntax       syntax
+}
+
+// A syntax is a function's source, for the translation to Lean.
+type syntax struct {
+	header   *ast.FuncType
+	body     *ast.BlockStmt
+	compiler *compiler
 }
 
 type (

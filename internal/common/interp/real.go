@@ -61,6 +61,12 @@ func LayoutOf(l model.Layout) Layout {
 
 func frameOf(f model.Frame) Frame { return Frame{LayoutOf(f.Layout), smt.Num(f.Inner)} }
 
+// RealWriter returns a Writer whose terms must have no symbols.
+func RealWriter(w *model.Writer) Writer { return realWriter{w} }
+
+// RealReader returns a Reader whose terms must have no symbols.
+func RealReader(r *model.Reader) Reader { return realReader{r} }
+
 type realWriter struct{ *model.Writer }
 
 func (realWriter) At(string)                   {}

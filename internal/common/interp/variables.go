@@ -30,7 +30,7 @@ type write struct {
 func (p *Program) compile(f *function, parent *compiler, t *ast.FuncType, body *ast.BlockStmt) {
 	c := &compiler{Program: p, function: f, parent: parent,
 		slots: map[types.Object]int{}, capturedAt: map[types.Object]token.Pos{}}
-	f.line = p.line(t)
+	f.line, f.syntax = p.line(t), syntax{t, body, c}
 	if parent != nil {
 		f.outer, f.slots = parent.function.slots, parent.function.slots
 	}
