@@ -59,7 +59,7 @@ func (r *run) searchSteps(ctx context.Context, laws []*bounded.Law) *Result {
 			continue
 		}
 		suspects = slices.DeleteFunc(suspects, func(s *suspect) (settled bool) {
-			return outcome.Breaks(s.law.Steps) && r.try(s, step)
+			return outcome.Breaks(s.law.Needs) && r.try(s, step)
 		})
 	}
 	return part
@@ -69,7 +69,7 @@ func (r *run) searchSteps(ctx context.Context, laws []*bounded.Law) *Result {
 func (r *run) try(s *suspect, step *enum.Step) (over bool) {
 	s.attempts++
 	if s.attempts == 1 {
-		alone := induction.NewChecker(r.plan.layouts, s.law.Steps)
+		alone := induction.NewChecker(r.plan.layouts, s.law.Needs)
 		alone.Check(step.State, step.Production)
 		s.found.Unconfirmed = "The step " + r.plan.layouts.Describe(step.State, step.Production) +
 			": " + alone.Why() + "."

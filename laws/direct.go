@@ -87,7 +87,7 @@ func (r *run) show(law *bounded.Law, c enum.Case) *Exhibit {
 	if err != nil {
 		return nil
 	}
-	e := export(bounded.Show(law, r.caseOptions(), n, &c.Value))
+	e := bounded.Show(law, r.caseOptions(), n, &c.Value)
 	if e != nil {
 		e.Replay = r.cfg.replayLine(describe(&law.Law, false), e)
 	}

@@ -8,110 +8,34 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
-	"example.com/abicheck/laws/internal/exhibit"
+	"example.com/abicheck/internal/core/exhibit"
 	"example.com/abicheck/laws/internal/ownscope"
 	"example.com/abicheck/model"
 )
 
-// An Exhibit is a case laid out for a reader: a counterexample, or a witness.
-type Exhibit struct {
-	// Name and Kind are set for a witness. The name is its entry in the corpus.
-	Name string      `json:"name,omitempty"`
-	Kind WitnessKind `json:"kind,omitempty"`
-	Why  string      `json:"why"`
-	// Dropped has the side conditions that the case breaks, and Leniency what its wire needs.
-	Dropped  model.Conditions `json:"dropped,omitempty"`
-	Leniency *model.Leniency  `json:"leniency,omitempty"`
-	Dialect  model.Dialect    `json:"dialect"`
-	WordBits int              `json:"wordBits"`
-	Offsets  model.Scale      `json:"offsets"`
-	Sample
-	// Decoded is what the wire decodes to in place of the value.
-	Decoded string `json:"decoded,omitempty"`
-	// Twin is the other wire of the value, or the other case with this hash or these bytes.
-	Twin *Sample `json:"twin,omitempty"`
-	// Size has a counterexample's nodes in the type and the value, so that a merge can keep the smallest.
-	Size   [2]int `json:"size,omitzero"`
-	Replay string `json:"replay,omitempty"`
-}
-
-// A Sample is a case in the notation, with a wire.
-type Sample struct {
-	Type  string     `json:"type"`
-	Value string     `json:"value"`
-	Wire  []WireWord `json:"wire"`
-}
-
-// A WireWord is one word of a wire, or a run of equal ones.
-type WireWord struct {
-	// Word is a number in hex. If Raw is set it is that many bytes, and no whole word.
-	Word string `json:"word"`
-	Raw  bool   `json:"raw,omitempty"`
-	// Role is a model.Role, or "none" if no rule touched the word.
-	Role string `json:"role"`
-	// Target is the index of the word that an offset leads a decoder to.
-	Target *int `json:"target,omitempty"`
-	// Times is the length of a run, in decimal.
-	Times string `json:"times,omitempty"`
-}
-
-// A WitnessKind says what a witness shows, and so how to run it again.
-type WitnessKind string
+type (
+	// An Exhibit is a case laid out for a reader: a counterexample, or a witness.
+	// docs/report.schema.json describes its fields.
+	Exhibit = exhibit.Exhibit
+	// A Sample is a case in the notation, with a wire.
+	Sample = exhibit.Sample
+	// A WireWord is one word of a wire, or a run of equal ones.
+	WireWord = exhibit.WireWord
+	// A WitnessKind says what a witness shows, and so how to run it again.
+	WitnessKind = exhibit.WitnessKind
+)
 
 // The kinds of witness.
 const (
-	// RoundTrip is a case that breaks a side condition and decodes to something else.
-	RoundTrip WitnessKind = "round-trip"
-	// RunLength is the same for a value too long to write out.
-	RunLength WitnessKind = "run-length"
-	// TwoWires is a wire that needs one leniency, and the encoding of its value.
-	TwoWires WitnessKind = "two-wires"
-	// OneSignature is two types with one signature and different layouts.
-	OneSignature WitnessKind = "one-signature"
-	// OneSelector is two signatures with one selector.
-	OneSelector WitnessKind = "one-selector"
-	// OnePacking is two values with one packed encoding.
-	OnePacking WitnessKind = "one-packing"
-	// TwoValues is a wire to which two decoders give different values.
-	TwoValues WitnessKind = "two-values"
-	// OneTopic is two values that have one topic when they are indexed.
-	OneTopic WitnessKind = "one-topic"
+	RoundTrip    = exhibit.RoundTrip
+	RunLength    = exhibit.RunLength
+	TwoWires     = exhibit.TwoWires
+	OneSignature = exhibit.OneSignature
+	OneSelector  = exhibit.OneSelector
+	OnePacking   = exhibit.OnePacking
+	TwoValues    = exhibit.TwoValues
+	OneTopic     = exhibit.OneTopic
 )
-
-// export turns what the internal packages lay out into the form that reports and the corpus store.
-func export(e *exhibit.Exhibit) *Exhibit {
-	if e == nil {
-		return nil
-	}
-	out := &Exhibit{Name: e.Name, Kind: WitnessKind(e.Kind), Why: e.Why, Dropped: e.Dropped, Leniency: e.Leniency,
-		Dialect: e.Dialect, WordBits: e.WordBits, Offsets: e.Offsets, Decoded: e.Decoded, Size: e.Size,
-		Sample: Sample{e.Type, e.Value, exportWords(e.Wire)}}
-	if e.Twin != nil {
-		out.Twin = &Sample{e.Twin.Type, e.Twin.Value, exportWords(e.Twin.Wire)}
-	}
-	return out
-}
-
-func exportWords(words []exhibit.WireWord) []WireWord {
-	out := make([]WireWord, len(words))
-	for i, w := range words {
-		out[i] = WireWord(w)
-	}
-	return out
-}
-
-// inputs returns what a witness is run again from.
-func (e *Exhibit) inputs() exhibit.Exhibit {
-	in := exhibit.Exhibit{Kind: exhibit.WitnessKind(e.Kind), Dropped: e.Dropped, Leniency: e.Leniency,
-		WordBits: e.WordBits, Offsets: e.Offsets, Sample: exhibit.Sample{Type: e.Type, Value: e.Value}}
-	for _, w := range e.Wire {
-		in.Wire = append(in.Wire, exhibit.WireWord(w))
-	}
-	if e.Twin != nil {
-		in.Twin = &exhibit.Sample{Type: e.Twin.Type, Value: e.Twin.Value}
-	}
-	return in
-}
 
 func compareExhibits(a, b *Exhibit) int {
 	x, y := a.Type+" = "+a.Value, b.Type+" = "+b.Value
@@ -123,7 +47,7 @@ func compareExhibits(a, b *Exhibit) int {
 //
 // Deprecated: Only abicheck itself needs this. It stays for compatibility.
 func WireWords(wire []byte, trace *model.Trace, scale model.Scale) []WireWord {
-	return exportWords(exhibit.Words(wire, trace, scale))
+	return exhibit.Words(wire, trace, scale)
 }
 
 // ErrNoWitness is Rerun's error for a case that runs, but no longer shows anything.
@@ -134,9 +58,9 @@ var ErrNoWitness = errors.New("it is no longer a witness")
 //
 // Deprecated: Only abicheck itself needs this. It stays for compatibility.
 func Rerun(rules model.Rules, e Exhibit) (now Exhibit, err error) {
-	found, err := ownscope.Rerun(rules, e.inputs())
+	found, err := ownscope.Rerun(rules, e)
 	if found != nil {
-		now = *export(found)
+		now = *found
 	} else if err == nil {
 		err = ErrNoWitness
 	}
@@ -163,10 +87,11 @@ func (c *Config) replayLine(law Law, e *Exhibit) string {
 		}
 	}
 	flag("--law", law.Name, true)
-	flag("--dialect", c.Rules.Dialect.String(), c.Rules.Dialect != model.Solcore)
+	flag("--dialect", c.Rules.Dialect.String(), c.Rules.Dialect != 0) // the zero dialect is the default
 	flag("--fault", c.Fault, c.Fault != "")
 	flag("--rules", c.RulesFile, c.RulesFile != "")
 	flag("--drop", c.Drop.String(), c.Drop != 0)
+	flag("--drop", c.Rules.Waived, c.Rules.Waived != "")
 	flag("--word-bits", strconv.Itoa(e.WordBits), !law.OwnScope && e.WordBits != 256)
 	flag("--type", e.Type, !law.OwnScope)
 	flag("--value", e.Value, !law.OwnScope)

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/abicheck/internal/core/claim"
 	"example.com/abicheck/laws/internal/bounded"
-	"example.com/abicheck/laws/internal/claim"
 	"example.com/abicheck/laws/internal/ownscope"
 	"example.com/abicheck/model"
 )
@@ -24,14 +24,14 @@ type Law struct {
 	// OwnScope marks a law that the induction does not cover and the bounds do not affect.
 	OwnScope bool `json:"ownScope,omitempty"`
 
-	notIn []model.Dialect
+	languages claim.Languages
 }
 
 // AppliesTo reports whether the law says anything about the dialect.
-func (l Law) AppliesTo(d model.Dialect) bool { return !slices.Contains(l.notIn, d) }
+func (l Law) AppliesTo(d model.Dialect) bool { return l.languages.Has(d) }
 
 func describe(l *claim.Law, ownScope bool) Law {
-	return Law{l.Name, l.Title, l.Statement, l.Hypotheses, l.RestsOn, l.Witness, ownScope, l.NotIn}
+	return Law{l.Name, l.Title, l.Statement, l.Hypotheses, l.RestsOn, l.Witness, ownScope, l.Languages}
 }
 
 // All returns every law, in the order of a report.

@@ -44,7 +44,7 @@ func CheckType(ctx context.Context, n *model.Node) (r TypeResult, err error) {
 		v := u.RandomValue(rng, n.Type())
 		if checker.FailsAt(n, &v) {
 			shown := cmp.Or(bounded.Show(bounded.T1Bytes, options, n, &v), bounded.Show(bounded.T1, options, n, &v))
-			r.Counterexample = export(shown)
+			r.Counterexample = shown
 			return r, nil
 		}
 		nodes += v.Nodes()

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"example.com/abicheck/laws/internal/claim"
+	"example.com/abicheck/internal/core/claim"
 	"example.com/abicheck/laws/internal/ownscope"
 )
 
@@ -35,10 +35,7 @@ func (r *run) checkGroup(ctx context.Context, g *ownscope.Group) *Result {
 			continue
 		}
 		out := LawResult{Law: *law, Scope: f.Scope, Direct: f.Cases, Notes: f.Notes,
-			Counterexample: export(f.Counterexample), Unconfirmed: f.Unconfirmed}
-		for i := range f.Witnesses {
-			out.Witnesses = append(out.Witnesses, *export(&f.Witnesses[i]))
-		}
+			Counterexample: f.Counterexample, Witnesses: f.Witnesses, Unconfirmed: f.Unconfirmed}
 		if meantToDiffer && f.OtherLayout != "" {
 			out.Counterexample, out.Inapplicable = nil, f.OtherLayout
 		}

@@ -6,8 +6,8 @@ import (
 	"math/rand/v2"
 
 	"example.com/abicheck/enum"
+	"example.com/abicheck/internal/core/guarded"
 	"example.com/abicheck/laws/internal/bounded"
-	"example.com/abicheck/laws/internal/guarded"
 	"example.com/abicheck/model"
 )
 

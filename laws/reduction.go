@@ -29,10 +29,9 @@ func (r *run) mayReduce(layouts *enum.Layouts) bool {
 
 func onlyAddPositions(rules model.Rules) error {
 	var names []string
-	for _, field := range reflect.ValueOf(rules).Fields() {
-		if rule, isRule := reflect.TypeAssert[model.Rule](field); isRule {
-			names = append(names, nameOf(reflect.ValueOf(rule.Encode)), nameOf(reflect.ValueOf(rule.Decode)))
-		}
+	for _, form := range rules.Dialect.Forms() {
+		rule := rules.Of(form)
+		names = append(names, nameOf(reflect.ValueOf(rule.Encode)), nameOf(reflect.ValueOf(rule.Decode)))
 	}
 	return affine.Check(model.RuleSource(), names)
 }

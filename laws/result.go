@@ -44,9 +44,11 @@ type Result struct {
 	// Unfinished says why part of the work was not done.
 	Unfinished []string `json:"unfinished,omitempty"`
 	// Work is nil in a run that was stopped before it had a plan, and in reports of release 0.1.0.
-	Work        *Work       `json:"work,omitempty"`
-	Methods     Methods     `json:"methods"`
-	Proof       *Proof      `json:"proof,omitempty"`
+	Work    *Work   `json:"work,omitempty"`
+	Methods Methods `json:"methods"`
+	Proof   *Proof  `json:"proof,omitempty"`
+	// Causes says what went wrong, once for each fault in the rules.
+	Causes      []Cause     `json:"causes,omitempty"`
 	Assumptions []string    `json:"assumptions"`
 	NotChecked  []string    `json:"notChecked"`
 	Coverage    []Coverage  `json:"coverage"`

@@ -131,11 +131,11 @@ func (r *run) partOfSteps(counts *induction.Counts) *Result {
 	for _, law := range r.bounded {
 		out := LawResult{Law: describe(&law.Law, false)}
 		for outcome, n := range counts.Outcomes {
-			broken := outcome.Breaks(law.Steps)
+			broken := outcome.Breaks(law.Needs)
 			if broken {
 				out.FailedSteps += n
 			}
-			if law.IsAbout(outcome.Dynamic) && (broken || outcome.Meets(law.Steps)) {
+			if law.IsAbout(outcome.Dynamic) && (broken || outcome.Meets(law.Needs)) {
 				out.Steps += n
 			}
 		}

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"example.com/abicheck/enum"
-	"example.com/abicheck/laws/internal/guarded"
+	"example.com/abicheck/internal/core/guarded"
 	"example.com/abicheck/model"
 )
 

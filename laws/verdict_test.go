@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/abicheck/internal/core/claim"
 	"example.com/abicheck/internal/dev/testenv"
 	"example.com/abicheck/laws/internal/bounded"
-	"example.com/abicheck/laws/internal/claim"
 	"example.com/abicheck/laws/internal/work"
 	"example.com/abicheck/model"
 )
@@ -103,7 +103,7 @@ func TestALawIsCountedOnlyWhereItsCheckRan(t *testing.T) {
 				law.Case = bounded.T1.Case
 			}
 			if name == "both " {
-				law.Steps = bounded.T1.Steps
+				law.Needs = bounded.T1.Needs
 			}
 			bounded.Laws, cfg.Laws = append(slices.Clip(bounded.Laws), law), append(cfg.Laws, law.Name)
 		}

@@ -171,6 +171,9 @@ func (c *Codec) compile(t *Type, depth int, args bool) (*Node, error) {
 	if depth > MaxNesting {
 		return nil, fmt.Errorf("%w: %s", ErrLimit, tooDeep)
 	}
+	if t.Arguments && (depth > 0 || t.Kind != Tuple) {
+		return nil, errors.New("an argument list is a tuple, and is no part of a type")
+	}
 	if !wellFormed(t) {
 		return nil, errors.New("a type has the wrong parts, names or size for its kind")
 	}

@@ -136,7 +136,7 @@ func (d Dialect) admits(t *Type) error {
 	return fmt.Errorf("%s is in the solidity dialect, not in %s", atomName(t), d)
 }
 
-// has reports whether the top of t, which is no argument list, is in the dialect's grammar.
+// has reports whether the top of t is in the dialect's grammar.
 func (d Dialect) has(t *Type) bool {
 	facts, row := &dialects[d], &grammar[rowOf(t, false)]
 	return row.languages&facts.language != 0 && (row.sizes == nil || facts.hasSize(t))

@@ -98,7 +98,7 @@ var rowsOfKind = func() (rows [256][]int) {
 func rowOf(t *Type, isArguments bool) int {
 	rows := rowsOfKind[t.Kind]
 	for _, i := range rows[1:] {
-		if f := &grammar[i].Form; f.Arguments == isArguments && f.describes(t) {
+		if f := &grammar[i].Form; f.Arguments == (isArguments || t.Arguments) && f.describes(t) {
 			return i
 		}
 	}
@@ -156,7 +156,7 @@ func (f Form) Outlines(maxParts int) (outlines []*Type) {
 }
 
 func (f Form) outline(parts int) *Type {
-	t := &Type{Kind: f.Kind}
+	t := &Type{Kind: f.Kind, Arguments: f.Arguments}
 	if parts > 0 {
 		t.Parts = make([]*Type, parts)
 	}

@@ -255,8 +255,13 @@ func (r *Reader) claimPastEnd() {
 // Skip is Claim without the look at the end of the wire.
 func (r *Reader) Skip(n int) { r.end = max(r.end, r.base+bytesOf(n)) }
 
-// bytesOf stops at far either way, so that no count of words overflows.
-func bytesOf(words int) int { return max(-far, min(words, far)) * WordBytes }
+// bytesOf stops at far, since a wire's lengths can ask for any count. Only a faulty rule asks for less than -far.
+func bytesOf(words int) int {
+	if words < -far {
+		panic("a count of words is far below zero")
+	}
+	return min(words, far) * WordBytes
+}
 
 // Allows reports whether the policy allows l.
 func (r *Reader) Allows(l Leniency) bool {

@@ -15,8 +15,10 @@ type Type struct {
 	// Enumerated marks a uint8 that is a Solidity enum. Names has its members if they
 	// are known, and then no larger number is a value.
 	Enumerated bool
-	Size       int
-	Parts      []*Type
+	// Arguments marks a Tuple that is an argument list, and so is no part of another type.
+	Arguments bool
+	Size      int
+	Parts     []*Type
 	// Names has an enum's constructors. For a tuple it is nil or has the members'
 	// names, which affect neither layout nor signature.
 	Names []string
@@ -94,12 +96,18 @@ func (d Dialect) Format(t *Type) string {
 	return b.String()
 }
 
+// ArgumentsName is printed before an argument list, to tell it from a tuple.
+const ArgumentsName = "f"
+
 type printer struct {
 	strings.Builder
 	fold bool
 }
 
 func (d Dialect) format(b *printer, t *Type) {
+	if t.Arguments {
+		b.WriteString(ArgumentsName)
+	}
 	if b.fold && d.foldType(b, t) {
 		return
 	}

@@ -5,7 +5,8 @@ import (
 	"slices"
 
 	"example.com/abicheck/enum"
-	"example.com/abicheck/laws/internal/exhibit"
+	"example.com/abicheck/internal/core/claim"
+	"example.com/abicheck/internal/core/exhibit"
 	"example.com/abicheck/model"
 )
 
@@ -93,8 +94,8 @@ func (c *Checker) Check(n *model.Node, v *model.Value) (leftOut bool) {
 			continue
 		}
 		c.met[i] = false
-		needsShortWire := t.Types == AllTypes
-		isAbout := t.Types == StaticParts || t.IsAbout(dynamic)
+		needsShortWire := t.Types == claim.AllTypes
+		isAbout := t.Types == claim.StaticParts || t.IsAbout(dynamic)
 		if !isAbout || t.Case == nil || fit == longWire && needsShortWire {
 			continue
 		}

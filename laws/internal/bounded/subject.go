@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"fmt"
 
-	"example.com/abicheck/laws/internal/guarded"
+	"example.com/abicheck/internal/core/guarded"
 	"example.com/abicheck/laws/internal/induction"
 	"example.com/abicheck/model"
 )

@@ -5,17 +5,19 @@ import (
 	"testing"
 
 	"example.com/abicheck/enum"
+	"example.com/abicheck/internal/core/claim"
 	"example.com/abicheck/internal/dev/testenv"
 	"example.com/abicheck/model"
 )
 
 const (
-	afterTiled = Untraced | IgnoresCursor | OffsetsInTail | Decodes | EveryPolicy | Scaled | DecodesBytes
-	decoding   = Decodes | EveryPolicy | DecodesBytes
-	all        = Placed | Tiled | Static | afterTiled
+	placing    = claim.Layout | claim.Children | claim.Range | claim.NoWrap
+	decoding   = claim.Reads | claim.Value | claim.Strictness | claim.ByteWrap
+	afterTiled = claim.Untraced | claim.Cursor | claim.Offsets | claim.Arguments | claim.Labels | decoding
+	all        = placing | claim.Tiling | claim.Static | afterTiled
 )
 
-var everything = Needs{all, all &^ Static &^ IgnoresCursor}
+var everything = claim.Needs{Static: all, Dynamic: all &^ claim.Static &^ claim.Cursor}
 
 func layoutsOf(t testing.TB, rules model.Rules, bits, depth int) *enum.Layouts {
 	bounds := enum.DefaultBounds()
@@ -25,7 +27,7 @@ func layoutsOf(t testing.TB, rules model.Rules, bits, depth int) *enum.Layouts {
 }
 
 // failures returns the conditions that fail in any step, and every reason given.
-func failures(l *enum.Layouts, needs Needs) (failed Conditions, why string) {
+func failures(l *enum.Layouts, needs claim.Needs) (failed claim.Obligations, why string) {
 	c, seen := NewChecker(l, needs), map[string]bool{}
 	for step := range l.Steps() {
 		failed |= c.Check(step.State, step.Production).Failed
@@ -84,7 +86,7 @@ func inTurn(period, odd int) func() bool {
 func TestEachFlawFailsExactlyItsConditions(t *testing.T) {
 	for name, c := range map[string]struct {
 		change func(*model.Rules)
-		want   Conditions
+		want   claim.Obligations
 		why    string
 	}{
 		"none":    {func(*model.Rules) {}, 0, ""},
@@ -111,34 +113,34 @@ func TestEachFlawFailsExactlyItsConditions(t *testing.T) {
 		"a word twice": {pairEncoder(func(w *model.Writer, at, cursor int) int {
 			w.Pad(at, min(w.Frame().Head, 1))
 			return w.Children(at, cursor)
-		}), Tiled | afterTiled, "exactly once"},
+		}), claim.Tiling | afterTiled, "exactly once"},
 		"a word past the tail": {pairEncoder(func(w *model.Writer, at, cursor int) int {
 			end := w.Children(at, cursor)
 			w.Pad(end, 1)
 			return end
-		}), Tiled | afterTiled, "exactly once"},
+		}), claim.Tiling | afterTiled, "exactly once"},
 		"a head with a gap at its end": {func(r *model.Rules) {
 			r.Unit.Layout = stock.Uint.Layout
-		}, Tiled | afterTiled, "exactly once"},
+		}, claim.Tiling | afterTiled, "exactly once"},
 		"a tail with a gap at its end": {func(r *model.Rules) {
 			r.Array.Encode = func(w *model.Writer, at, cursor int) int { return stock.Array.Encode(w, at, cursor) + 1 }
-		}, Tiled | afterTiled&^IgnoresCursor, "exactly once"},
+		}, claim.Tiling | afterTiled&^claim.Cursor, "exactly once"},
 		"a static tail": {func(r *model.Rules) {
 			r.Unit.Encode = func(w *model.Writer, _, cursor int) int { w.Pad(cursor, 1); return cursor + 1 }
-		}, Static | EveryPolicy | DecodesBytes, "static node has a tail"},
+		}, claim.Static | claim.Strictness | claim.ByteWrap, "static node has a tail"},
 		"the cursor in a static head": {func(r *model.Rules) {
 			r.Unit = model.Rule{Layout: stock.Uint.Layout, Decode: stock.Unit.Decode,
 				Encode: func(w *model.Writer, at, cursor int) int {
 					w.Number(at, model.RoleData, cursor)
 					return cursor
 				}}
-		}, IgnoresCursor, "another head"},
+		}, claim.Cursor, "another head"},
 		"an offset before the tail": {storing(func(s model.Stored) model.Word {
 			if s.Role == model.RoleOffset {
 				return model.Word{s.Word[0] - uint64(s.Scale.PerWord())}
 			}
 			return s.Word
-		}), OffsetsInTail | decoding, "outside the node's own tail"},
+		}), claim.Offsets | decoding, "outside the node's own tail"},
 		"an offset to the end of the tail": {func(r *model.Rules) {
 			r.Bytes.Encode = func(w *model.Writer, at, cursor int) int {
 				w.Number(cursor, model.RoleLength, len(w.Bytes()))
@@ -146,13 +148,13 @@ func TestEachFlawFailsExactlyItsConditions(t *testing.T) {
 				w.Offset(at, end)
 				return end
 			}
-		}, OffsetsInTail | decoding, "outside the node's own tail"},
+		}, claim.Offsets | decoding, "outside the node's own tail"},
 		"a number that is scaled": {storing(func(s model.Stored) model.Word {
 			if s.Role == model.RolePadding && s.Scale == model.ByteOffsets {
 				return model.Word{1}
 			}
 			return s.Word
-		}), Scaled | DecodesBytes, "offsets scaled"},
+		}), claim.Labels | claim.ByteWrap, "offsets scaled"},
 		"byte offsets read as half": {func(r *model.Rules) {
 			r.Load = func(wire []byte, address int, role model.Role) model.Word {
 				x := model.WordAt(wire, address)
@@ -161,7 +163,7 @@ func TestEachFlawFailsExactlyItsConditions(t *testing.T) {
 				}
 				return x
 			}
-		}, DecodesBytes, "on the byte wire"},
+		}, claim.ByteWrap, "on the byte wire"},
 		"another atom": {after(word, func(r *model.Reader, at int) { r.Atom(at).Clear() }), decoding,
 			"another branch, length or value"},
 		"another byte string": {func(r *model.Rules) {
@@ -198,32 +200,32 @@ func TestEachFlawFailsExactlyItsConditions(t *testing.T) {
 		}),
 			decoding, "not decoded from where"},
 		"a read of an item": {after(pair, func(r *model.Reader, at int) { r.Number(at, model.RoleData) }),
-			Decodes | EveryPolicy, "did not write"},
+			claim.Reads | claim.Value | claim.Strictness, "did not write"},
 		"a read that runs past its own word": {after(word, func(r *model.Reader, at int) {
 			if at == 0 && r.Atom(at).IsZero() {
 				r.Pad(at, 2)
 			}
-		}), Decodes | EveryPolicy, "did not write"},
+		}), claim.Reads | claim.Value | claim.Strictness, "did not write"},
 		"a tag read as a number": {after(func(r *model.Rules) *model.Rule { return &r.Enum },
 			ifStatic(func(r *model.Reader, at int) { r.Number(at, model.RoleTag) })),
-			Decodes | EveryPolicy, "takes a tag"},
+			claim.Reads | claim.Value | claim.Strictness, "takes a tag"},
 		"an offset read as a number": {func(r *model.Rules) {
 			r.Array.Decode = func(r *model.Reader, at int) { r.Number(at, model.RoleOffset); stock.Array.Decode(r, at) }
-		}, Decodes | EveryPolicy, "or an offset"},
+		}, claim.Reads | claim.Value | claim.Strictness, "or an offset"},
 		"a leniency": {after(word, func(r *model.Reader, at int) { r.Lenient(model.Padding, at) }),
-			EveryPolicy | DecodesBytes, "needs the leniency padding"},
+			claim.Strictness | claim.ByteWrap, "needs the leniency padding"},
 		"a wrong value under a policy with no name": {after(word, func(r *model.Reader, at int) {
 			if r.Allows(model.BoolWord) && !r.Allows(model.Trailing) {
 				r.Atom(at).Clear()
 			}
-		}), EveryPolicy, "another branch, length or value"},
+		}), claim.Strictness, "another branch, length or value"},
 		"a long claim under one policy": {after(array, func(r *model.Reader, _ int) {
 			if r.Allows(model.BoolWord) != r.Allows(model.SumTag) {
 				r.Skip(100)
 			}
-		}), EveryPolicy, "do not end where"},
+		}), claim.Strictness, "do not end where"},
 		"a static claim past the head": {after(word, func(r *model.Reader, at int) { r.Skip(at + 2) }),
-			EveryPolicy | DecodesBytes, "do not end where"},
+			claim.Strictness | claim.ByteWrap, "do not end where"},
 		"a static claim of " +
 			"the head": {after(sum, ifStatic(func(r *model.Reader, at int) { r.Claim(at + r.Frame().Head) })), 0, ""},
 		"a tail that is not claimed": {func(r *model.Rules) {
@@ -234,7 +236,7 @@ func TestEachFlawFailsExactlyItsConditions(t *testing.T) {
 				r.Enter(1)
 				r.Children(r.Elements(n), 0)
 			}
-		}, EveryPolicy | DecodesBytes, "do not end where"},
+		}, claim.Strictness | claim.ByteWrap, "do not end where"},
 		"static items before their claim": {func(r *model.Rules) {
 			r.Array.Decode = func(r *model.Reader, at int) {
 				if r.Part(0).Dynamic {
@@ -247,17 +249,17 @@ func TestEachFlawFailsExactlyItsConditions(t *testing.T) {
 				r.Children(r.Elements(n), 0)
 				r.Claim(n * r.Part(0).Head)
 			}
-		}, EveryPolicy | DecodesBytes, "not claimed"},
+		}, claim.Strictness | claim.ByteWrap, "not claimed"},
 		"tails out of order": {pairDecoder(func(r *model.Reader, at int) {
 			r.Members()
 			r.Child(1, at+r.Part(0).Head)
 			r.Child(0, at)
-		}), EveryPolicy | DecodesBytes, "expects an item's tail"},
+		}), claim.Strictness | claim.ByteWrap, "expects an item's tail"},
 		"a static offset": {func(r *model.Rules) {
 			r.Unit = model.Rule{Layout: stock.Uint.Layout,
 				Encode: func(w *model.Writer, at, cursor int) int { w.Offset(at, at+1); return cursor },
 				Decode: func(r *model.Reader, at int) { r.Claim(at + 1); r.Follow(at) }}
-		}, OffsetsInTail | EveryPolicy | DecodesBytes, "outside the node's own tail"},
+		}, claim.Offsets | claim.Strictness | claim.ByteWrap, "outside the node's own tail"},
 	} {
 		rules := model.Solcore.Rules()
 		c.change(&rules)
@@ -309,18 +311,18 @@ func TestEachRunIsHeldToTheTracedOne(t *testing.T) {
 	l := layoutsOf(t, rules, 256, 1)
 	for _, c := range []struct {
 		kind      model.Kind
-		condition Conditions
+		condition claim.Obligations
 		why       string
 	}{
-		{model.Uint, Untraced, "other words without a trace"},
-		{model.Pair, Untraced, "place an item differently"},
-		{model.Tup, Untraced, "place an item differently"},
-		{model.Sum, Untraced, "place an item differently"},
-		{model.Pair, Scaled, "place an item differently"},
-		{model.Pair, IgnoresCursor, "place an item differently"},
-		{model.Bool, Decodes, "without a trace"},
+		{model.Uint, claim.Untraced, "other words without a trace"},
+		{model.Pair, claim.Untraced, "place an item differently"},
+		{model.Tup, claim.Untraced, "place an item differently"},
+		{model.Sum, claim.Untraced, "place an item differently"},
+		{model.Pair, claim.Labels, "place an item differently"},
+		{model.Pair, claim.Cursor, "place an item differently"},
+		{model.Bool, claim.Reads | claim.Value, "without a trace"},
 	} {
-		checker, caught := NewChecker(l, Needs{Static: c.condition}), false
+		checker, caught := NewChecker(l, claim.Needs{Static: c.condition}), false
 		for step := range l.Steps() {
 			isOdd = inTurn(2, 0)
 			outcome := checker.Check(step.State, step.Production)
@@ -342,11 +344,11 @@ func TestAStaticNodeMayNotHideADynamicItem(t *testing.T) {
 		return model.Frame{Layout: model.Layout{Head: f.Inner}, Inner: f.Inner}
 	}
 	l := layoutsOf(t, rules, 256, 2)
-	if _, why := failures(l, Needs{Static: Static}); !strings.Contains(why, "has a dynamic item") {
+	if _, why := failures(l, claim.Needs{Static: claim.Static}); !strings.Contains(why, "has a dynamic item") {
 		t.Error(why)
 	}
 	// A dynamic T[0] has no tail, so its static parent has none either.
-	if _, why := failures(l, Needs{Static: EveryPolicy}); !strings.Contains(why, "expects an item's tail") {
+	if _, why := failures(l, claim.Needs{Static: claim.Strictness}); !strings.Contains(why, "expects an item's tail") {
 		t.Error(why)
 	}
 }
@@ -356,7 +358,7 @@ func TestAStaticOffsetFailsEveryPolicyOnItsOwn(t *testing.T) {
 	rules.Unit = model.Rule{Layout: stock.Uint.Layout,
 		Encode: func(w *model.Writer, at, cursor int) int { w.Offset(at, at+1); return cursor },
 		Decode: func(r *model.Reader, at int) { r.Claim(at + 1); r.Follow(at) }}
-	_, why := failures(layoutsOf(t, rules, 256, 1), Needs{Static: EveryPolicy})
+	_, why := failures(layoutsOf(t, rules, 256, 1), claim.Needs{Static: claim.Strictness})
 	if !strings.Contains(why, "has an offset") {
 		t.Error(why)
 	}
@@ -370,9 +372,9 @@ func TestAStepCountsOnlyWhereItHadSomethingToCheck(t *testing.T) {
 		kind := step.Production.Node.Type().Kind
 		hasOffset := class.Layout.Dynamic && kind != model.Pair
 		fitsInBytes := (step.State.Cursor()+class.Tail)*model.WordBytes < 1<<7
-		offsets, bytes := Needs{OffsetsInTail, OffsetsInTail | Tiled}, Needs{DecodesBytes, DecodesBytes}
+		offsets, bytes := claim.Needs{Static: claim.Offsets, Dynamic: claim.Offsets | claim.Tiling}, claim.Needs{Static: claim.ByteWrap, Dynamic: claim.ByteWrap}
 		if outcome.Failed != 0 || outcome.Meets(offsets) != hasOffset || outcome.Meets(bytes) != fitsInBytes ||
-			outcome.Meets(Needs{}) || outcome.Meets(Needs{Static: Static}) == class.Layout.Dynamic {
+			outcome.Meets(claim.Needs{}) || outcome.Meets(claim.Needs{Static: claim.Static}) == class.Layout.Dynamic {
 			t.Fatalf("%s: %+v", l.Describe(step.State, step.Production), outcome)
 		}
 	}
@@ -383,7 +385,7 @@ func TestOnlyEnumsWhoseTagsMustClashAreLeftOut(t *testing.T) {
 	c, leftOut := NewChecker(l, everything), 0
 	for step := range l.Steps() {
 		typ := step.Production.Node.Type()
-		decoded := c.Check(step.State, step.Production).Held&Decodes != 0
+		decoded := c.Check(step.State, step.Production).Held&claim.Value != 0
 		if clash := typ.Kind == model.Enum && len(typ.Parts) == 3; decoded == clash {
 			t.Fatalf("%s: %s", l.Describe(step.State, step.Production), c.Why())
 		} else if clash {

@@ -6,26 +6,28 @@ import (
 	"testing"
 
 	"example.com/abicheck/enum"
+	"example.com/abicheck/internal/core/claim"
 	"example.com/abicheck/internal/dev/testenv"
 	"example.com/abicheck/model"
 )
 
 func TestAConditionAloneBringsAllThatItBuildsOn(t *testing.T) {
-	for alone, want := range map[Conditions]Conditions{
-		Static: Placed, Tiled: Placed, Decodes: Placed | Tiled, EveryPolicy: Placed | Tiled | Decodes,
-		DecodesBytes: Placed | Tiled | Scaled,
+	for alone, want := range map[claim.Obligations]claim.Obligations{
+		claim.Static: claim.Children, claim.Tiling: claim.Children, claim.Value: claim.Children | claim.Tiling,
+		claim.Strictness: claim.Children | claim.Tiling | claim.Value,
+		claim.ByteWrap:   claim.Children | claim.Tiling | claim.Labels,
 	} {
-		if got := alone.withFoundations(); got != alone|want {
+		if got := withFoundations(alone); got != alone|want {
 			t.Errorf("%b brings %b, want %b", alone, got, want)
 		}
 	}
 }
 
 func TestAnOutcomeBreaksOnlyWhatIsNeededOfItsSort(t *testing.T) {
-	needs := Needs{Static: Placed | Tiled, Dynamic: Decodes}
+	needs := claim.Needs{Static: claim.Children | claim.Tiling, Dynamic: claim.Value}
 	for outcome, want := range map[Outcome]bool{
-		{Failed: Placed}: true, {Failed: Tiled}: true, {Failed: Decodes}: false, {}: false,
-		{Dynamic: true, Failed: Decodes}: true, {Dynamic: true, Failed: Tiled}: false,
+		{Failed: claim.Children}: true, {Failed: claim.Tiling}: true, {Failed: claim.Value}: false, {}: false,
+		{Dynamic: true, Failed: claim.Value}: true, {Dynamic: true, Failed: claim.Tiling}: false,
 	} {
 		if outcome.Breaks(needs) != want {
 			t.Errorf("%+v: want %t", outcome, want)
@@ -36,7 +38,7 @@ func TestAnOutcomeBreaksOnlyWhatIsNeededOfItsSort(t *testing.T) {
 func TestFlawsThatOnlyOneRunShows(t *testing.T) {
 	for name, c := range map[string]struct {
 		change func(*model.Rules)
-		want   Conditions
+		want   claim.Obligations
 	}{
 		"a head that follows the cursor's parity": {func(r *model.Rules) {
 			r.Unit.Layout = stock.Uint.Layout
@@ -44,12 +46,12 @@ func TestFlawsThatOnlyOneRunShows(t *testing.T) {
 				w.Number(at, model.RoleData, cursor%2)
 				return cursor
 			}
-		}, IgnoresCursor},
+		}, claim.Cursor},
 		"a decoder that fails only when it is told no": {after(word, func(r *model.Reader, at int) {
 			if !r.Allows(model.SumTag) {
 				r.Atom(at).SetOne()
 			}
-		}), EveryPolicy},
+		}), claim.Strictness},
 		"an item in a block that is not claimed": {func(r *model.Rules) {
 			r.Sum.Decode = func(r *model.Reader, at int) {
 				if !r.Frame().Dynamic {
@@ -65,7 +67,7 @@ func TestFlawsThatOnlyOneRunShows(t *testing.T) {
 				r.Child(0, 1)
 				r.Claim(r.Frame().Inner)
 			}
-		}, EveryPolicy},
+		}, claim.Strictness},
 	} {
 		rules := model.Solcore.Rules()
 		c.change(&rules)

@@ -141,6 +141,25 @@ func (c *Checker) ignoresCursor() problem {
 	return found
 }
 
+// headCanBeHidden is what lets the encoder leave out a dynamic argument list's head, and the decoder do without it.
+func (c *Checker) headCanBeHidden() problem {
+	frame := c.node.Frame()
+	if !c.node.IsArguments() || !frame.Dynamic {
+		return holds
+	}
+	if frame.Inner > c.class.Tail {
+		return "an argument list's head area is longer than its wire"
+	}
+	pointsToTail := func(write model.Span) bool {
+		isOffset := write.Role == model.RoleOffset && !write.Null
+		return isOffset && write.Start == c.headStart() && Target(&write, c.wire) == c.tailStart()
+	}
+	if frame.Head > 1 || frame.Head == 1 && !slices.ContainsFunc(c.traced.Trace.Spans, pointsToTail) {
+		return "an argument list's head, which is not on the wire, holds more than an offset to its tail"
+	}
+	return holds
+}
+
 func (c *Checker) offsetsInTail() problem {
 	found := nothingToCheck
 	for i := range c.traced.Trace.Spans {

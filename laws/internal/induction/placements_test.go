@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"example.com/abicheck/enum"
+	"example.com/abicheck/internal/core/claim"
 	"example.com/abicheck/model"
 )
 
@@ -43,12 +44,12 @@ func TestAReducedWalkRunsTheStandInsOfEveryItem(t *testing.T) {
 func TestStandInsSpeakOnlyForItemsInsideTheirNode(t *testing.T) {
 	for name, c := range map[string]struct {
 		at, cursor int
-		want       Conditions
+		want       claim.Obligations
 	}{
 		"the stock rule":           {0, 0, 0},
-		"a head before the wire":   {-1, 0, Placed},
-		"a cursor inside the head": {0, -1, Placed},
-		"a cursor past the tail":   {0, 1, Placed},
+		"a head before the wire":   {-1, 0, placing},
+		"a cursor inside the head": {0, -1, placing},
+		"a cursor past the tail":   {0, 1, placing},
 	} {
 		rules := model.Solcore.Rules()
 		rules.Tup.Encode = func(w *model.Writer, at, cursor int) int {
@@ -61,7 +62,7 @@ func TestStandInsSpeakOnlyForItemsInsideTheirNode(t *testing.T) {
 		l := layoutsOf(t, rules, 256, 1)
 		checker := NewChecker(l, placedOnly)
 		checker.reduced = true
-		var failed Conditions
+		var failed claim.Obligations
 		roots, _ := l.Roots()
 		for _, root := range roots {
 			for _, p := range l.Classes[root.Class()].Productions {

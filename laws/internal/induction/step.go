@@ -2,7 +2,8 @@ package induction
 
 import (
 	"example.com/abicheck/enum"
-	"example.com/abicheck/laws/internal/guarded"
+	"example.com/abicheck/internal/core/claim"
+	"example.com/abicheck/internal/core/guarded"
 	"example.com/abicheck/model"
 )
 
@@ -11,7 +12,7 @@ const wordBytes = model.WordBytes
 // A Checker runs steps. Each goroutine needs its own.
 type Checker struct {
 	layouts *enum.Layouts
-	needs   Needs
+	needs   claim.Needs
 	// reduced is set if stand-ins speak for the items' placements.
 	reduced bool
 
@@ -40,8 +41,8 @@ type Checker struct {
 }
 
 // NewChecker returns a checker of those conditions.
-func NewChecker(layouts *enum.Layouts, needs Needs) *Checker {
-	c := &Checker{layouts: layouts, needs: Needs{needs.Static.withFoundations(), needs.Dynamic.withFoundations()}}
+func NewChecker(layouts *enum.Layouts, needs claim.Needs) *Checker {
+	c := &Checker{layouts: layouts, needs: claim.Needs{Static: withFoundations(needs.Static), Dynamic: withFoundations(needs.Dynamic)}}
 	c.traced = model.Encoder{Scale: model.WordOffsets, Probing: &c.probing, Trace: &model.Trace{}}
 	c.plain = model.Encoder{Scale: model.WordOffsets, Probing: &c.probing}
 	c.bytes = model.Encoder{Scale: model.ByteOffsets, Probing: &c.probing}
@@ -59,7 +60,7 @@ func (c *Checker) Check(state enum.State, p *enum.Production) Outcome {
 	out := Outcome{Dynamic: c.class.Layout.Dynamic}
 	wanted := c.needs.Of(out.Dynamic)
 	if c.tagsClash() {
-		wanted = Placed // T1 leaves such values out
+		wanted = claim.Children // T1 leaves such values out
 	}
 	for i := range conditions {
 		switch next := &conditions[i]; {
@@ -73,7 +74,7 @@ func (c *Checker) Check(state enum.State, p *enum.Production) Outcome {
 	return out
 }
 
-func (c *Checker) record(out *Outcome, which Conditions, found problem) {
+func (c *Checker) record(out *Outcome, which claim.Obligations, found problem) {
 	switch found {
 	case holds:
 		out.Held |= which

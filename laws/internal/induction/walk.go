@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/abicheck/enum"
+	"example.com/abicheck/internal/core/claim"
 	"example.com/abicheck/laws/internal/work"
 )
 
@@ -20,7 +21,7 @@ const unitSteps = 1 << 15
 //	later waves   each shard follows its own to the end
 type Walk struct {
 	Layouts       *enum.Layouts
-	Needs         Needs
+	Needs         claim.Needs
 	Workers       int
 	Shard, Shards int
 	// Reduced follows each item to its class's stand-ins, and not to its own state.

@@ -8,12 +8,13 @@ import (
 	"testing"
 
 	"example.com/abicheck/enum"
+	"example.com/abicheck/internal/core/claim"
 	"example.com/abicheck/internal/dev/testenv"
 	"example.com/abicheck/laws/internal/work"
 	"example.com/abicheck/model"
 )
 
-var placedOnly = Needs{Placed, Placed}
+var placedOnly = claim.Needs{Static: claim.Children, Dynamic: claim.Children}
 
 type walked struct {
 	ledger       work.Ledger

@@ -5,8 +5,8 @@ import (
 	"cmp"
 	"fmt"
 
-	"example.com/abicheck/laws/internal/claim"
-	"example.com/abicheck/laws/internal/guarded"
+	"example.com/abicheck/internal/core/claim"
+	"example.com/abicheck/internal/core/guarded"
 	"example.com/abicheck/model"
 )
 

@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"example.com/abicheck/enum"
-	"example.com/abicheck/laws/internal/claim"
-	"example.com/abicheck/laws/internal/exhibit"
-	"example.com/abicheck/laws/internal/guarded"
+	"example.com/abicheck/internal/core/claim"
+	"example.com/abicheck/internal/core/exhibit"
+	"example.com/abicheck/internal/core/guarded"
 	"example.com/abicheck/model"
 )
 

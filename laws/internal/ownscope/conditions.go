@@ -5,9 +5,9 @@ import (
 	"strconv"
 
 	"example.com/abicheck/enum"
-	"example.com/abicheck/laws/internal/claim"
-	"example.com/abicheck/laws/internal/exhibit"
-	"example.com/abicheck/laws/internal/guarded"
+	"example.com/abicheck/internal/core/claim"
+	"example.com/abicheck/internal/core/exhibit"
+	"example.com/abicheck/internal/core/guarded"
 	"example.com/abicheck/model"
 )
 
@@ -26,7 +26,7 @@ var (
 	tagCollisions = &claim.Law{Name: "tag_collisions", Title: "Tags can collide", Witness: true,
 		Statement: "Tags collide through equal names, through payloads with one signature, " +
 			"and through Keccak cut short.",
-		NotIn: claim.SolcoreOnly}
+		Languages: claim.SolcoreOnly}
 )
 
 // BoundaryBounds has cases on both sides of each side condition that the width puts in reach.

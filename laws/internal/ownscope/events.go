@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"example.com/abicheck/enum"
-	"example.com/abicheck/laws/internal/claim"
-	"example.com/abicheck/laws/internal/exhibit"
-	"example.com/abicheck/laws/internal/guarded"
+	"example.com/abicheck/internal/core/claim"
+	"example.com/abicheck/internal/core/exhibit"
+	"example.com/abicheck/internal/core/guarded"
 	"example.com/abicheck/model"
 )
 
@@ -18,12 +18,12 @@ var (
 		collideTopics(s)
 	}}
 
-	logRoundTrip = &claim.Law{Name: "log_round_trip", Title: "Round trip of logs", NotIn: claim.SolidityOnly,
+	logRoundTrip = &claim.Law{Name: "log_round_trip", Title: "Round trip of logs", Languages: claim.SolidityOnly,
 		Statement:  "A log decodes to the values that made it, and is refused with a topic more or less.",
 		Hypotheses: []string{"no indexed value is hashed"}, RestsOn: []string{"decode_encode_bytes"}}
 	topicCollision = &claim.Law{Name: "topic_collision", Title: "Indexed values can share a topic",
 		Statement: "An indexed value is hashed without its lengths, so two values of one type can have one topic.",
-		Witness:   true, NotIn: claim.SolidityOnly}
+		Witness:   true, Languages: claim.SolidityOnly}
 )
 
 func checkLogs(s *search) {

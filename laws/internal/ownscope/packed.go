@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"example.com/abicheck/enum"
-	"example.com/abicheck/laws/internal/claim"
-	"example.com/abicheck/laws/internal/exhibit"
+	"example.com/abicheck/internal/core/claim"
+	"example.com/abicheck/internal/core/exhibit"
 	"example.com/abicheck/model"
 )
 

@@ -3,8 +3,8 @@ package ownscope
 import (
 	"fmt"
 
-	"example.com/abicheck/laws/internal/exhibit"
-	"example.com/abicheck/laws/internal/guarded"
+	"example.com/abicheck/internal/core/exhibit"
+	"example.com/abicheck/internal/core/guarded"
 	"example.com/abicheck/model"
 )
 

@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"example.com/abicheck/enum"
-	"example.com/abicheck/laws/internal/claim"
-	"example.com/abicheck/laws/internal/exhibit"
+	"example.com/abicheck/internal/core/claim"
+	"example.com/abicheck/internal/core/exhibit"
 	"example.com/abicheck/model"
 )
 
@@ -58,7 +58,7 @@ func (g *Group) Check(ctx context.Context, rules model.Rules) map[*claim.Law]*Fi
 	var own *search
 	for law, f := range s.findings {
 		name := f.missing()
-		if name == "" || f.Counterexample != nil || slices.Contains(law.NotIn, rules.Dialect) {
+		if name == "" || f.Counterexample != nil || !law.Languages.Has(rules.Dialect) {
 			continue
 		}
 		if own == nil {

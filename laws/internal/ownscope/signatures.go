@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"example.com/abicheck/enum"
-	"example.com/abicheck/laws/internal/claim"
-	"example.com/abicheck/laws/internal/exhibit"
+	"example.com/abicheck/internal/core/claim"
+	"example.com/abicheck/internal/core/exhibit"
 	"example.com/abicheck/model"
 )
 
@@ -17,7 +17,7 @@ var (
 	signatureAmbiguity = &claim.Law{Name: "signature_ambiguity",
 		Title: "Signatures are ambiguous", Witness: true,
 		Statement: "Two types can have one signature and different layouts.",
-		NotIn:     claim.SolcoreOnly}
+		Languages: claim.SolcoreOnly}
 )
 
 func checkSignatures(s *search) {

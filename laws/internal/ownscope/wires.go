@@ -9,22 +9,20 @@ import (
 	"slices"
 
 	"example.com/abicheck/enum"
-	"example.com/abicheck/laws/internal/claim"
-	"example.com/abicheck/laws/internal/exhibit"
-	"example.com/abicheck/laws/internal/guarded"
+	"example.com/abicheck/internal/core/claim"
+	"example.com/abicheck/internal/core/exhibit"
+	"example.com/abicheck/internal/core/guarded"
 	"example.com/abicheck/model"
 )
 
 var (
-	wireLaws = &Group{[]*claim.Law{section, decodeStable, strictSection, strictRefines, decodeBounded}, checkWires}
+	wireLaws = &Group{[]*claim.Law{section, decodeStable, claim.StrictSection, strictRefines, decodeBounded}, checkWires}
 
 	section = &claim.Law{Name: "section", Title: "Lenient decoding gives two wires one value", Witness: true,
 		Statement: "encode(decode w) = w is false for the lenient decoder: each leniency gives two wires one value."}
 	decodeStable = &claim.Law{Name: "decode_stable", Title: "Encoding again changes no value",
 		Statement:  "decode(encode(decode w)) = decode w.",
 		Hypotheses: []string{"decode w meets the side conditions"}, RestsOn: []string{"decode_encode_bytes"}}
-	strictSection = &claim.Law{Name: "strict_section", Title: "The strict decoder takes only encodings",
-		Statement: "The strict policy accepts w exactly when w is an encoding."}
 	strictRefines = &claim.Law{Name: "strict_refines", Title: "Policies agree on what they accept",
 		Statement:  "Where a stricter policy accepts, a laxer one gives the same value.",
 		Hypotheses: []string{"no position wraps at 2^256"}}
@@ -68,7 +66,7 @@ type candidate struct {
 func checkWires(outer *search) {
 	limited := model.Decoder{Policy: model.Lenient, Work: wireWork}
 	s := wireSearch{search: outer, section: outer.of(section), stable: outer.of(decodeStable),
-		strict: outer.of(strictSection), refines: outer.of(strictRefines), bounded: outer.of(decodeBounded),
+		strict: outer.of(claim.StrictSection), refines: outer.of(strictRefines), bounded: outer.of(decodeBounded),
 		first: limited, again: limited, tried: limited, traced: limited, policies: model.Policies()[1:]}
 	s.traced.Trace = &model.Trace{}
 	b := enum.Bounds{Depth: 1, MaxLen: 2, MinCtors: 1, MaxCtors: 3}

@@ -8,9 +8,9 @@ import (
 	"regexp"
 	"strconv"
 
-	"example.com/abicheck/laws/internal/claim"
-	"example.com/abicheck/laws/internal/exhibit"
-	"example.com/abicheck/laws/internal/guarded"
+	"example.com/abicheck/internal/core/claim"
+	"example.com/abicheck/internal/core/exhibit"
+	"example.com/abicheck/internal/core/guarded"
 	"example.com/abicheck/model"
 )
 
@@ -21,7 +21,7 @@ var (
 		Witness: true,
 		Statement: "At 256 bits a length, a word offset and a byte offset can each wrap, " +
 			"by a run-length computation that agrees with the codec at small widths.",
-		NotIn: claim.SolcoreOnly}
+		Languages: claim.SolcoreOnly}
 )
 
 // widestAgreement is the last width at which every length up to the wrap is run.

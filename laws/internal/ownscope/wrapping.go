@@ -3,9 +3,9 @@ package ownscope
 import (
 	"fmt"
 
-	"example.com/abicheck/laws/internal/claim"
-	"example.com/abicheck/laws/internal/exhibit"
-	"example.com/abicheck/laws/internal/guarded"
+	"example.com/abicheck/internal/core/claim"
+	"example.com/abicheck/internal/core/exhibit"
+	"example.com/abicheck/internal/core/guarded"
 	"example.com/abicheck/model"
 )
 
@@ -15,7 +15,7 @@ var (
 	wrappedOffsets = &claim.Law{Name: "wrapped_offsets", Title: "Two decoders can read one wire differently",
 		Statement: "Where positions wrap at 2^256, as they do for solc's calldata parameters, " +
 			"one wire can have another value than it has where they do not.",
-		Witness: true, NotIn: claim.SolidityOnly}
+		Witness: true, Languages: claim.SolidityOnly}
 )
 
 const longestWrappedWire = 5 // words

@@ -7,55 +7,74 @@ import (
 	"strconv"
 
 	"example.com/abicheck/enum"
-	"example.com/abicheck/laws/internal/guarded"
+	"example.com/abicheck/internal/core/guarded"
 	"example.com/abicheck/model"
 )
 
-// A WitnessKind says what a witness shows, and so how to run it again.
-type WitnessKind string
-
-// The kinds of witness. Package laws describes them.
-const (
-	RoundTrip    WitnessKind = "round-trip"
-	RunLength    WitnessKind = "run-length"
-	TwoWires     WitnessKind = "two-wires"
-	OneSignature WitnessKind = "one-signature"
-	OneSelector  WitnessKind = "one-selector"
-	OnePacking   WitnessKind = "one-packing"
-	TwoValues    WitnessKind = "two-values"
-	OneTopic     WitnessKind = "one-topic"
-)
-
-// An Exhibit is a counterexample or a witness. Package laws exports it, and describes each field.
+// An Exhibit is a case laid out for a reader: a counterexample, or a witness.
 type Exhibit struct {
-	Name     string
-	Kind     WitnessKind
-	Why      string
-	Dropped  model.Conditions
-	Leniency *model.Leniency
-	Dialect  model.Dialect
-	WordBits int
-	Offsets  model.Scale
+	// Name and Kind are set for a witness. The name is its entry in the corpus.
+	Name string      `json:"name,omitempty"`
+	Kind WitnessKind `json:"kind,omitempty"`
+	Why  string      `json:"why"`
+	// Dropped has the side conditions that the case breaks, and Leniency what its wire needs.
+	Dropped  model.Conditions `json:"dropped,omitempty"`
+	Leniency *model.Leniency  `json:"leniency,omitempty"`
+	Dialect  model.Dialect    `json:"dialect"`
+	WordBits int              `json:"wordBits"`
+	Offsets  model.Scale      `json:"offsets"`
 	Sample
-	Decoded string
-	Twin    *Sample
-	Size    [2]int
+	// Decoded is what the wire decodes to in place of the value.
+	Decoded string `json:"decoded,omitempty"`
+	// Twin is the other wire of the value, or the other case with this hash or these bytes.
+	Twin *Sample `json:"twin,omitempty"`
+	// Size has a counterexample's nodes in the type and the value, so that a merge can keep the smallest.
+	Size   [2]int `json:"size,omitzero"`
+	Replay string `json:"replay,omitempty"`
 }
 
 // A Sample is a case in the notation, with a wire.
 type Sample struct {
-	Type, Value string
-	Wire        []WireWord
+	Type  string     `json:"type"`
+	Value string     `json:"value"`
+	Wire  []WireWord `json:"wire"`
 }
 
 // A WireWord is one word of a wire, or a run of equal ones.
 type WireWord struct {
-	Word   string
-	Raw    bool
-	Role   string
-	Target *int
-	Times  string
+	// Word is a number in hex. If Raw is set it is that many bytes, and no whole word.
+	Word string `json:"word"`
+	Raw  bool   `json:"raw,omitempty"`
+	// Role is a model.Role, or "none" if no rule touched the word.
+	Role string `json:"role"`
+	// Target is the index of the word that an offset leads a decoder to.
+	Target *int `json:"target,omitempty"`
+	// Times is the length of a run, in decimal.
+	Times string `json:"times,omitempty"`
 }
+
+// A WitnessKind says what a witness shows, and so how to run it again.
+type WitnessKind string
+
+// The kinds of witness.
+const (
+	// RoundTrip is a case that breaks a side condition and decodes to something else.
+	RoundTrip WitnessKind = "round-trip"
+	// RunLength is the same for a value too long to write out.
+	RunLength WitnessKind = "run-length"
+	// TwoWires is a wire that needs one leniency, and the encoding of its value.
+	TwoWires WitnessKind = "two-wires"
+	// OneSignature is two types with one signature and different layouts.
+	OneSignature WitnessKind = "one-signature"
+	// OneSelector is two signatures with one selector.
+	OneSelector WitnessKind = "one-selector"
+	// OnePacking is two values with one packed encoding.
+	OnePacking WitnessKind = "one-packing"
+	// TwoValues is a wire to which two decoders give different values.
+	TwoValues WitnessKind = "two-values"
+	// OneTopic is two values that have one topic when they are indexed.
+	OneTopic WitnessKind = "one-topic"
+)
 
 // Words lays out a wire with the roles that a trace of its encoding or decoding gives.
 func Words(wire []byte, trace *model.Trace, scale model.Scale) []WireWord {
@@ -70,7 +89,8 @@ func Words(wire []byte, trace *model.Trace, scale model.Scale) []WireWord {
 		if span != nil {
 			w.Role = span.Role.String()
 		}
-		if span != nil && span.Role == model.RoleOffset && span.Start == start && x.LtUint64(model.MaxWireBytes) {
+		isOffset := span != nil && span.Role == model.RoleOffset && !span.Null && span.Start == start
+		if isOffset && x.LtUint64(model.MaxWireBytes) {
 			w.Target = new(span.Base/model.WordBytes + int(x[0])/scale.PerWord())
 		}
 		out = append(out, w)

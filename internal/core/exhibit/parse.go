@@ -12,11 +12,26 @@ func ParseType(rules model.Rules, bits int, typeText string) (*model.Node, error
 	if err != nil {
 		return nil, err
 	}
-	t, err := rules.Dialect.ParseType(typeText)
+	t, err := parseTypeOrArguments(rules.Dialect, typeText)
 	if err != nil {
 		return nil, fmt.Errorf("bad type: %w", err)
 	}
 	return codec.Compile(t)
+}
+
+// parseTypeOrArguments also reads an argument list, which prints as f(a,b).
+func parseTypeOrArguments(d model.Dialect, text string) (*model.Type, error) {
+	t, err := d.ParseType(text)
+	if err == nil {
+		return t, nil
+	}
+	call, notACall := d.ParseSignature(text)
+	if notACall != nil || call.Name != model.ArgumentsName {
+		return nil, err
+	}
+	arguments := *call.Args
+	arguments.Arguments = true
+	return &arguments, nil
 }
 
 // ParseCase is ParseType with a value.
