@@ -23,7 +23,7 @@ func (r *Result) conclude() {
 	switch {
 	case found[Violated]:
 		r.Verdict = Violated
-	case found[Incomplete] || len(r.Unfinished) > 0:
+	case found[Incomplete] || len(r.Unfinished) > 0 || r.isRejectedByLean():
 		r.Verdict = Incomplete
 	case r.Shard != nil && len(r.Laws) > 0:
 		r.Verdict = Partial
