@@ -60,7 +60,7 @@ func (r *Reader) zeros(start, size int) {
 	for done := 0; done < len(padding); done += len(blank) {
 		chunk := padding[done:min(done+len(blank), len(padding))]
 		if !bytes.Equal(chunk, blank[:len(chunk)]) {
-			r.use(Padding.bit(), Padding, start+len(padding)-len(bytes.TrimLeft(padding, "\x00")))
+			r.use(Padding.bit(), Padding, max(start, 0)+len(padding)-len(bytes.TrimLeft(padding, "\x00")))
 			return
 		}
 	}

@@ -233,7 +233,7 @@ func TestTheWriterDoesWhatItsStatementsSay(t *testing.T) {
 }
 
 // runsPerCheck is multiplied by the flag -rapid.checks, which is 100.
-const runsPerCheck = 4
+const runsPerCheck = 8
 
 func compareWriters(t *rapid.T, encoder *model.Encoder, ran map[string]int) {
 	w, length, origin := &writers{words: map[int]model.Word{}}, 0, 0
