@@ -70,6 +70,7 @@ func (s *Set) addFromFolder(path string, entered map[string]bool) error {
 		s.Skipped++
 		return nil
 	}
+	cli.Protect(path)
 	return err
 }
 
@@ -97,5 +98,5 @@ func readRegular(path string) ([]byte, error) {
 	if !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%q is no regular file", path)
 	}
-	return cli.ReadText(path)
+	return cli.Peek(path)
 }

@@ -100,6 +100,7 @@ func (c *Contract) addCodeBeside(base string) {
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
+		cli.Protect(base + beside.extension)
 		if err == nil {
 			text, _, _ := strings.Cut(string(data), "\n//") // solc lists the placeholders in comments
 			*beside.code, err = newCode(text, nil)
