@@ -49,7 +49,7 @@ var readerStatements = map[string]func(r *readers) bool{
 		if r.isBuilt || !r.typ.Kind.IsChoice() {
 			return false
 		}
-		r.value.Choice = spread(r.T, r.branches())
+		r.value.Choice = r.IntN(r.branches())
 		r.real.Choose(r.value.Choice)
 		return r.build(1, 1)
 	},
@@ -182,7 +182,7 @@ var readerStatements = map[string]func(r *readers) bool{
 		if !r.hasTags() {
 			return false
 		}
-		at, i := r.anyPosition(), spread(r.T, r.branches())
+		at, i := r.anyPosition(), r.IntN(r.branches())
 		for range 8 {
 			r.plant(at, *new(model.Word).Xor(new(r.tag(i)), new(r.anyWord())))
 			same(r.T, r.real.IsTag(at, i), r.read(at, model.RoleTag) == r.tag(i))
@@ -381,7 +381,7 @@ func (r *readers) plantChild(i, at int) {
 
 func (r *readers) anyOffset() model.Word {
 	distance := max(r.end-r.base, 0)
-	switch spread(r.T, 4) {
+	switch r.IntN(4) {
 	case 0:
 		return r.anyWord()
 	case 1:
@@ -397,7 +397,7 @@ func (r *readers) anyOffset() model.Word {
 func (r *readers) anyPosition() int {
 	last := len(r.wire) / size
 	words := []int{r.count(last), r.count(last), r.count(last), last - r.count(last), last, -1, r.anyBase()}
-	return words[spread(r.T, len(words))] - r.base/size
+	return words[r.IntN(len(words))] - r.base/size
 }
 
 func (r *readers) anyCount() int {
@@ -408,7 +408,7 @@ func (r *readers) anyCount() int {
 }
 
 func (r *readers) anyLeniency() model.Leniency {
-	return model.Leniencies()[spread(r.T, len(model.Leniencies()))]
+	return model.Leniencies()[r.IntN(len(model.Leniencies()))]
 }
 
 // anyPolicy leaves out those under which positions wrap.
@@ -444,7 +444,7 @@ func compareReaders(t *rapid.T, decoder *model.Decoder, ran map[string]int) {
 	r.subject = anySubject(t, func(rule *model.Rule) {
 		rule.Decode = func(real *model.Reader, _ int) {
 			r.real = real
-			makeCalls(t, readerStatements, r, ran, func() bool {
+			makeCalls(&r.subject, readerStatements, r, ran, func() bool {
 				return same(t, real.End(), r.endPosition()) && r.refusal == nil
 			})
 		}

@@ -9,6 +9,7 @@ package model_test
 import (
 	"maps"
 	"math/big"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"testing"
@@ -39,6 +40,8 @@ func TestEveryMethodHasAStatement(t *testing.T) {
 // A subject is the node whose rule makes the calls. Its parts are atoms under their own rules.
 type subject struct {
 	*rapid.T
+	// Rand is seeded by rapid, whose own draws favour small numbers too much for rare bit patterns.
+	*rand.Rand
 	node  *model.Node
 	typ   *model.Type
 	scale model.Scale
@@ -64,8 +67,9 @@ var subjects = []struct {
 
 // anySubject compiles a type whose outermost node has the rule that change makes.
 func anySubject(t *rapid.T, change func(*model.Rule)) subject {
-	chosen := rapid.SampledFrom(subjects).Draw(t, "subject")
-	s := subject{T: t, scale: model.Scale(rapid.IntRange(0, 1).Draw(t, "scale"))}
+	s := subject{T: t, Rand: rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), rapid.Uint64().Draw(t, "stream")))}
+	chosen := subjects[s.IntN(len(subjects))]
+	s.scale = model.Scale(s.IntN(2))
 	compile := (*model.Codec).Compile
 	if signature, err := chosen.dialect.ParseSignature(chosen.text); err == nil && signature.Name == "f" {
 		s.typ, compile = signature.Args, (*model.Codec).CompileArgs
@@ -75,34 +79,27 @@ func anySubject(t *rapid.T, change func(*model.Rule)) subject {
 	rules, bits := chosen.dialect.Rules(), 256
 	form := testenv.Must(compile(rules.Codec(), s.typ)).Form()
 	change(reflect.ValueOf(&rules).Elem().FieldByName(form.Rule).Addr().Interface().(*model.Rule))
-	rules.Waived, rules.TagBytes = "waived", rapid.SampledFrom([]int{0, 0, 0, 4, 31}).Draw(t, "tag bytes")
+	rules.Waived, rules.TagBytes = "waived", []int{0, 0, 0, 4, 31}[s.IntN(5)]
 	if chosen.narrowWords {
-		bits = rapid.SampledFrom([]int{256, 256, 256, 200, 64, 9}).Draw(t, "word bits")
+		bits = []int{256, 256, 256, 200, 64, 9}[s.IntN(6)]
 	}
 	s.node = testenv.Must(compile(testenv.Must(model.New(rules, bits)), s.typ))
-	if rapid.Bool().Draw(t, "traced") {
+	if s.oneIn(2) {
 		s.trace = &model.Trace{}
 	}
 	return s
 }
 
 // makeCalls runs random statements for as long as the run is alive. One that does not apply returns false.
-func makeCalls[Pair any](t *rapid.T, statements map[string]func(Pair) bool, pair Pair, ran map[string]int,
+func makeCalls[Pair any](s *subject, statements map[string]func(Pair) bool, pair Pair, ran map[string]int,
 	alive func() bool) {
 	names := slices.Sorted(maps.Keys(statements))
 	for range 40 {
-		// rapid favours the ends of a range, and these should be equally likely.
-		name := names[spread(t, len(names))]
+		name := names[s.IntN(len(names))]
 		if alive() && statements[name](pair) {
 			ran[name]++
 		}
 	}
-}
-
-// spread returns a number below n, with none more likely than another.
-func spread(t *rapid.T, n int) int {
-	const goldenRatio = 0x9e3779b97f4a7c15
-	return int(rapid.Uint64().Draw(t, "choice") * goldenRatio >> 33 % uint64(n))
 }
 
 func requireAllRan[Statement any](t *testing.T, statements map[string]Statement, ran map[string]int) {
@@ -113,15 +110,15 @@ func requireAllRan[Statement any](t *testing.T, statements map[string]Statement,
 	}
 }
 
-func (s *subject) oneIn(n int) bool { return spread(s.T, n) == n-1 }
+func (s *subject) oneIn(n int) bool { return s.IntN(n) == n-1 }
 
 // count is a number from 0 to most, of any magnitude, and often beside a power of two.
 func (s *subject) count(most int) int {
-	power := 1 << spread(s.T, big.NewInt(int64(most)).BitLen()+1)
+	power := 1 << s.IntN(big.NewInt(int64(most)).BitLen()+1)
 	if s.oneIn(2) {
-		return min(max(power+spread(s.T, 3)-1, 0), most)
+		return min(max(power+s.IntN(3)-1, 0), most)
 	}
-	return min(spread(s.T, power), most)
+	return min(s.IntN(power), most)
 }
 
 // farWord is the number of a word of the wire.
@@ -145,11 +142,11 @@ func (s *subject) anyBase() int {
 
 // anyWord has one pattern in some of its limbs, so that limbs can cancel, or any bits at all.
 func (s *subject) anyWord() (x model.Word) {
-	patterns := []uint64{1 << spread(s.T, 64), 1<<64 - 1, uint64(s.count(1 << 41)), rapid.Uint64().Draw(s.T, "limb")}
-	pattern, isMixed := patterns[spread(s.T, len(patterns))], s.oneIn(4)
+	patterns := []uint64{1 << s.IntN(64), 1<<64 - 1, uint64(s.count(1 << 41)), s.Uint64()}
+	pattern, isMixed := patterns[s.IntN(len(patterns))], s.oneIn(4)
 	for i := range x {
 		if isMixed {
-			pattern = rapid.Uint64().Draw(s.T, "limb")
+			pattern = s.Uint64()
 		}
 		if s.oneIn(2) {
 			x[i] = pattern
@@ -159,14 +156,14 @@ func (s *subject) anyWord() (x model.Word) {
 }
 
 func (s *subject) anyBytes() []byte {
-	data, first := make([]byte, s.count(70_000)), rapid.Byte().Draw(s.T, "byte")
+	data, first := make([]byte, s.count(70_000)), byte(s.Uint64())
 	for i := range data {
 		data[i] = first + byte(i%251)
 	}
 	return data
 }
 
-func (s *subject) anyRole() model.Role { return model.Role(spread(s.T, int(model.RolePadding)+1)) }
+func (s *subject) anyRole() model.Role { return model.Role(s.IntN(int(model.RolePadding)+1)) }
 
 func lowBits(x model.Word, bits int) model.Word {
 	return wordOf(new(big.Int).Mod(x.ToBig(), new(big.Int).Lsh(big.NewInt(1), uint(bits))))

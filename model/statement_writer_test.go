@@ -82,7 +82,7 @@ var writerStatements = map[string]func(w *writers) bool{
 		if !w.hasTags() {
 			return false
 		}
-		at, i := w.anyPosition(), spread(w.T, w.branches())
+		at, i := w.anyPosition(), w.IntN(w.branches())
 		w.real.Tag(at, i)
 		w.put(at, model.RoleTag, w.tag(i))
 		return true
@@ -98,7 +98,7 @@ var writerStatements = map[string]func(w *writers) bool{
 		return same(w.T, w.real.Blob(at, data), w.putRun(at, model.RoleData, data))
 	},
 	"Require": func(w *writers) bool {
-		ok, name := !w.oneIn(8), []string{"kept", "waived"}[spread(w.T, 2)]
+		ok, name := !w.oneIn(8), []string{"kept", "waived"}[w.IntN(2)]
 		w.real.Require(ok, name)
 		w.unfit = !ok && name == "kept"
 		return true
@@ -185,7 +185,7 @@ func (w *writers) child(i, at, cursor int) int {
 
 func (w *writers) anyPosition() int {
 	if w.oneIn(200) {
-		return []int{-1, -2, model.MaxWireBytes / size, 1 << 40}[spread(w.T, 4)] - w.base
+		return []int{-1, -2, model.MaxWireBytes / size, 1 << 40}[w.IntN(4)] - w.base
 	}
 	return w.farWord() - w.base
 }
@@ -196,13 +196,13 @@ func (w *writers) anyCursor() int { return max(w.farWord()-w.base, w.count(9)) }
 func (w *writers) anyValue(t *model.Type) (v model.Value) {
 	switch {
 	case t.Enumerated:
-		v.Word.SetUint64(uint64(spread(w.T, len(t.Names))))
+		v.Word.SetUint64(uint64(w.IntN(len(t.Names))))
 	case t.Kind == model.Bytes:
 		v.Bytes = w.anyBytes()
 	case t.Kind.IsAtom():
 		v.Word = lowBits(w.anyWord(), w.bits(t))
 	case t.Kind.IsChoice():
-		v.Choice = spread(w.T, len(t.Parts))
+		v.Choice = w.IntN(len(t.Parts))
 		v.Items = []model.Value{w.anyValue(t.Parts[v.Choice])}
 	case t.Kind.IsList():
 		few := []model.Value{w.anyValue(t.Parts[0]), w.anyValue(t.Parts[0]), w.anyValue(t.Parts[0])}
@@ -240,7 +240,7 @@ func compareWriters(t *rapid.T, encoder *model.Encoder, ran map[string]int) {
 	w.subject = anySubject(t, func(rule *model.Rule) {
 		rule.Encode = func(real *model.Writer, _, _ int) int {
 			w.real = real
-			makeCalls(t, writerStatements, w, ran, func() bool { return !w.offWire && !w.unfit })
+			makeCalls(&w.subject, writerStatements, w, ran, func() bool { return !w.offWire && !w.unfit })
 			for at := range w.words {
 				if !w.offWire {
 					length = max(length, at+1)
