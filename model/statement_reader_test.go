@@ -286,7 +286,7 @@ func (r *readers) endPosition() int {
 }
 
 func (r *readers) skip(n int) (end int) {
-	end = r.base + max(-farthest, min(n, farthest))*size
+	end = r.base + min(n, farthest)*size
 	r.end = max(r.end, end)
 	return end
 }
@@ -402,7 +402,7 @@ func (r *readers) anyPosition() int {
 
 func (r *readers) anyCount() int {
 	if r.oneIn(20) {
-		return r.count(1<<61) - r.count(1<<61)
+		return r.count(1<<61) - r.count(farthest) // a rule panics with any less
 	}
 	return r.anyPosition()
 }

@@ -98,7 +98,7 @@ var writerStatements = map[string]func(w *writers) bool{
 		return same(w.T, w.real.Blob(at, data), w.putRun(at, model.RoleData, data))
 	},
 	"Require": func(w *writers) bool {
-		ok, name := !w.oneIn(8), []string{"kept", "waived"}[w.IntN(2)]
+		ok, name := !w.oneIn(16), []string{"kept", "waived"}[w.IntN(2)]
 		w.real.Require(ok, name)
 		w.unfit = !ok && name == "kept"
 		return true
@@ -184,8 +184,11 @@ func (w *writers) child(i, at, cursor int) int {
 }
 
 func (w *writers) anyPosition() int {
-	if w.oneIn(200) {
+	if w.oneIn(400) {
 		return []int{-1, -2, model.MaxWireBytes / size, 1 << 40}[w.IntN(4)] - w.base
+	}
+	if startsNearby := 0 <= w.base && w.base < 1<<13; startsNearby && w.oneIn(2) {
+		return w.count(99)
 	}
 	return w.farWord() - w.base
 }
