@@ -9,8 +9,17 @@ func arithmetic(operator string, magnitude func(a, b float64) float64, x, y Int)
 	return Int{sym: n}
 }
 
-func sum(a, b float64) float64     { return a + b }
-func product(a, b float64) float64 { return a * b }
+// roundUp keeps a magnitude a bound where a float64 drops digits. Many small sums could otherwise add nothing.
+func roundUp(x float64) float64 {
+	const exactBelow = 1 << 53
+	if x < exactBelow {
+		return x
+	}
+	return math.Nextafter(x, math.Inf(1))
+}
+
+func sum(a, b float64) float64     { return roundUp(a + b) }
+func product(a, b float64) float64 { return roundUp(a * b) }
 func first(a, _ float64) float64   { return a }
 func second(_, b float64) float64  { return b }
 

@@ -100,7 +100,7 @@ func (c *Scope) Solve(p Bool, wanted []Term) (Answer, Model) {
 	case "":
 		return Unknown, nil
 	default:
-		s.Err = fmt.Errorf("the solver %s said %.200q", s.argv[0], answer)
+		s.fail(fmt.Errorf("said %.200q", answer))
 		return Unknown, nil
 	}
 	model := Model{}
@@ -108,10 +108,11 @@ func (c *Scope) Solve(p Bool, wanted []Term) (Answer, Model) {
 		text := wanted[i].node().text
 		model[text] = parseValue(s.ask("(get-value (" + text + "))\n"))
 		if model[text] == nil {
+			s.Close() // the process still assumes p
 			return Unknown, nil
 		}
 	}
-	_, _ = s.in.WriteString("(pop 1)\n") // the next question reports an error
+	s.process.tell("(pop 1)\n")
 	return answer, model
 }
 

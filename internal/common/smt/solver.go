@@ -1,11 +1,9 @@
 package smt
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -53,91 +51,95 @@ const Patience = 20 * time.Second
 // Preamble opens every script.
 const Preamble = "(set-option :produce-models true)\n(set-logic ALL)\n"
 
+// mostSilences is how many questions in a row may go unanswered. Each gets half the time of the one before.
+const mostSilences = 5
+
+// ErrSilent is wrapped by [Solver.Err] when the solver has not failed, but no longer answers in time.
+var ErrSilent = errors.New("gives no answer")
+
 // A Solver is a process on a pipe. It starts when it is first asked. It is not safe for concurrent use.
 type Solver struct {
+	// Patience is at first the constant of that name.
+	Patience time.Duration
+	// Err is the first failure of the process. From then on every answer is [Unknown].
+	Err error
+
 	ctx  context.Context
 	argv []string
-	stop func()
-	in   *bufio.Writer
-	out  *bufio.Reader
+	// process is nil while none runs.
+	process *process
 	// scope is the one whose commands the process holds, and sent is their number.
 	scope        *Scope
 	sent, scopes int
-	// Err is the first failure of the process. From then on every answer is [Unknown].
-	Err error
+	// silences counts the questions since the last answer.
+	silences int
 }
 
 // NewSolver returns a solver that ends with ctx.
-func NewSolver(ctx context.Context, argv []string) *Solver { return &Solver{ctx: ctx, argv: argv} }
+func NewSolver(ctx context.Context, argv []string) *Solver {
+	return &Solver{Patience: Patience, ctx: ctx, argv: argv}
+}
 
-// Close ends the process. Another question starts a new one.
+// Close ends the process, and all that it has started. Another question starts a new one.
 func (s *Solver) Close() {
-	if s.stop != nil {
-		s.stop()
+	if s.process != nil {
+		s.process.stop()
 	}
-	s.stop, s.scope = nil, nil
+	s.process, s.scope = nil, nil
 }
 
-func (s *Solver) start() error {
-	ctx, kill := context.WithCancel(s.ctx)
-	cmd := exec.CommandContext(ctx, s.argv[0], s.argv[1:]...)
-	in, errIn := cmd.StdinPipe()
-	out, errOut := cmd.StdoutPipe()
-	s.stop = func() {
-		kill()
-		_ = cmd.Wait() // it was killed; this closes the pipes
-	}
-	s.in, s.out = bufio.NewWriterSize(in, 1<<16), bufio.NewReader(io.LimitReader(out, 1<<30))
-	_, _ = s.in.WriteString(Preamble) // Flush reports an error
-	return errors.Join(errIn, errOut, cmd.Start())
+// fail ends the solver for good, with what it printed on standard error.
+func (s *Solver) fail(problem error) {
+	ended := s.process
+	s.Close()
+	s.Err = fmt.Errorf("the solver %s %w%s", s.argv[0], problem, ended.lastWords())
 }
 
-// ask sends a command, and returns the response: a line, or more until its brackets close. It is empty if none came.
-func (s *Solver) ask(command string) string {
-	if s.stop == nil && s.Err == nil {
-		s.Err = s.start()
+// ask sends commands, and returns the response to the last. It is empty if none came.
+func (s *Solver) ask(commands string) string {
+	if s.process == nil && s.Err == nil {
+		s.process, s.Err = start(s.ctx, s.argv)
 	}
 	if s.Err != nil {
 		return ""
 	}
-	type response struct {
-		text string
-		err  error
-	}
-	done, in, out := make(chan response, 1), s.in, s.out
-	go func() {
-		_, _ = in.WriteString(command) // Flush reports an error
-		r := response{err: in.Flush()}
-		for r.err == nil && (r.text == "" || strings.Count(r.text, "(") > strings.Count(r.text, ")")) {
-			var line string
-			line, r.err = out.ReadString('\n')
-			r.text += strings.TrimSpace(line) + " "
-		}
-		done <- r
-	}()
 	select {
-	case r := <-done:
-		if r.err != nil {
-			s.Err = fmt.Errorf("the solver %s stopped: %w", s.argv[0], r.err)
+	case r := <-s.process.exchange(commands):
+		if r.err == nil {
+			s.silences = 0
+			return r.text
 		}
-		return strings.TrimSpace(r.text)
+		s.fail(r.err)
+	case <-time.After(s.Patience >> s.silences):
+		s.silences++
+		if s.silences == mostSilences {
+			s.fail(fmt.Errorf("%w to %d questions in a row", ErrSilent, mostSilences))
+		}
 	case <-s.ctx.Done():
-		s.Err = context.Cause(s.ctx)
-	case <-time.After(Patience):
-		s.Close()
 	}
+	if s.ctx.Err() != nil {
+		s.Err = context.Cause(s.ctx)
+	}
+	s.Close() // a late answer must not be taken for the next one
 	return ""
 }
 
 // Name returns what the solver calls itself, with its version.
 func (s *Solver) Name() string {
-	info := func(key string) string {
-		_, value, _ := strings.Cut(s.ask("(get-info :"+key+")\n"), `"`)
-		return strings.TrimSuffix(value, `")`)
+	response := s.ask("(get-info :name)\n")
+	switch {
+	case s.Err != nil:
+	case response == "":
+		s.fail(fmt.Errorf("%w in %s: it must read SMT-LIB on standard input", ErrSilent, s.Patience))
+	case !strings.HasPrefix(response, "(:name"):
+		s.fail(fmt.Errorf("does not answer in SMT-LIB on standard input and output: it said %.200q", response))
+	default:
+		return strings.TrimSpace(quoted(response) + " " + quoted(s.ask("(get-info :version)\n")))
 	}
-	name := strings.TrimSpace(info("name") + " " + info("version"))
-	if name == "" && s.Err == nil {
-		s.Err = fmt.Errorf("%s does not answer in SMT-LIB on standard input and output", s.argv[0])
-	}
-	return name
+	return ""
+}
+
+func quoted(response string) string {
+	_, value, _ := strings.Cut(response, `"`)
+	return strings.TrimSuffix(value, `")`)
 }

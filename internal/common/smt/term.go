@@ -76,7 +76,7 @@ func (x Int) node() *node {
 	if digits, negative := strings.CutPrefix(text, "-"); negative {
 		text = "(- " + digits + ")"
 	}
-	return &node{text: text, magnitude: math.Abs(float64(x.n))}
+	return &node{text: text, magnitude: roundUp(math.Abs(float64(x.n)))}
 }
 
 func (p Bool) node() *node {
