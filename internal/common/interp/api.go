@@ -52,3 +52,17 @@ func constantFor(d model.Dialect) (name string) {
 	}
 	return name
 }
+
+// namesUnder returns what a write to a path of fields in the rules sets, in the words of [model.Rules.Changes].
+func namesUnder(path []int) (names []string) {
+	field := rulesFields[path[0]]
+	if field.Type.Kind() != reflect.Struct {
+		return []string{field.Name}
+	}
+	for i := range field.Type.NumField() {
+		if len(path) == 1 || path[1] == i {
+			names = append(names, field.Name+"."+field.Type.Field(i).Name)
+		}
+	}
+	return names
+}

@@ -26,14 +26,20 @@ func (c *compiler) call(e *ast.CallExpr) expr {
 			return c.method(e, s)
 		}
 	}
+	followsRead := c.hasReadRules
 	function, arguments, here := c.expr(callee), c.several(e.Args), c.line(e)
-	return func(m *machine, slots []value) value {
+	c.hasReadRules = followsRead // what its own operands read is settled before it
+	call := func(m *machine, slots []value) value {
 		f, args := function(m, slots), arguments(m, slots)
 		m.reach(here)
 		result := m.call(as[*closure](f), args...)
 		m.pop(len(args))
 		return result
 	}
+	if followsRead {
+		return c.ordered(e, call)
+	}
+	return call
 }
 
 func (c *compiler) conversion(e *ast.CallExpr) expr {
@@ -132,7 +138,7 @@ func (c *compiler) method(e *ast.CallExpr, s *ast.SelectorExpr) expr {
 	case "Dialect":
 		receiver, invoke = c.expr(s.X), dialectMethod(name)
 	default:
-		receiver, invoke = c.word(s.X), wordMethod(name)
+		receiver, invoke = c.word(s.X), wordMethod(name, c.info.TypeOf(s).(*types.Signature))
 	}
 	arguments, here := c.several(args), c.line(s.Sel)
 	return func(m *machine, slots []value) value {

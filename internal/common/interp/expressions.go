@@ -117,6 +117,7 @@ func (c *compiler) selector(e *ast.SelectorExpr) expr {
 		c.refuse(e, "a method is only called: wrap "+c.text(e)+" in a function literal")
 	}
 	whole, path, throughPointer := c.expr(e.X), selection.Index(), c.typeOf(e.X) == "*Rules"
+	c.hasReadRules = c.hasReadRules || throughPointer
 	return func(m *machine, slots []value) value {
 		v := whole(m, slots)
 		if throughPointer {
@@ -160,7 +161,7 @@ func (c *compiler) slice(e *ast.SliceExpr) expr {
 		at := [2]int{0, len(all)}
 		for i, bound := range bounds {
 			if bound != nil {
-				at[i] = m.index(bound(m, slots).num, len(all)+1, where)
+				at[i] = m.index(bound(m, slots).num, cap(all)+1, where) // as in Go, a slice can grow back
 			}
 		}
 		if at[0] > at[1] {
@@ -173,7 +174,9 @@ func (c *compiler) slice(e *ast.SliceExpr) expr {
 func (c *compiler) literal(e *ast.FuncLit) expr {
 	f := &function{}
 	c.compile(f, c, e.Type, e.Body)
-	return func(_ *machine, slots []value) value {
+	return func(m *machine, slots []value) value {
+		const slotsPerStep = 32
+		m.spend(f.outer/slotsPerStep, f.where)
 		return value{obj: &closure{f, slices.Clone(slots[:f.outer])}}
 	}
 }
@@ -247,6 +250,8 @@ func (c *compiler) isHarmless(e ast.Expr) bool {
 			harmless = harmless && isBuiltIn
 		case *ast.IndexExpr, *ast.SliceExpr, *ast.FuncLit:
 			harmless = false
+		case *ast.SelectorExpr: // the pointer may be nil
+			harmless = harmless && (c.info.Selections[n] == nil || c.typeOf(n.X) != "*Rules")
 		case *ast.UnaryExpr:
 			harmless = harmless && n.Op != token.AND
 		}

@@ -3,6 +3,7 @@ package interp
 import (
 	"fmt"
 	"go/ast"
+	"go/types"
 	"sync"
 
 	"example.com/abicheck/internal/common/smt"
@@ -13,7 +14,9 @@ const (
 	// It gets stepsPerItem more for each item, and for each word of its head area.
 	MaxSteps     = 100_000
 	stepsPerItem = 100
-	maxCallDepth = 200
+	// A mask or a word's method can make a term of hundreds of parts.
+	stepsPerLargeTerm = 50
+	maxCallDepth      = 200
 	// Unrolled is how often a loop turns while its condition has symbols.
 	Unrolled = 4
 )
@@ -35,7 +38,10 @@ type function struct {
 	// The parameters start at the slot outer.
 	outer, slots int
 	body         stmt
-	syntax       syntax
+	cost         cost
+	// captures has the variables around a literal that it uses.
+	captures map[types.Object]bool
+	syntax   syntax
 }
 
 // A syntax is a function's source, for the translation to Lean.
@@ -70,6 +76,8 @@ type machine struct {
 	changeLine, returnedAt string
 	// cells has all that a run on symbols can change, for [item].
 	cells []*Cell
+	// rules is set in the run of Change.
+	rules *rulesCell
 }
 
 var machines = sync.Pool{New: func() any { return &machine{} }}
@@ -101,10 +109,10 @@ func (m *machine) push(n int) []value {
 func (m *machine) pop(n int) { m.stack = m.stack[:len(m.stack)-n] }
 
 func (m *machine) call(c *closure, args ...value) value {
-	m.step(c.where)
+	m.step(c.cost, c.where)
 	m.depth++
 	if m.depth > maxCallDepth {
-		m.passLimit(c.where, fmt.Sprintf("calls nest more than %d deep: is this recursion endless?", maxCallDepth))
+		m.refuse(c.where, fmt.Sprintf("calls nest more than %d deep: is this recursion endless?", maxCallDepth))
 	}
 	slots := m.push(c.slots)
 	copy(slots, c.captured)
@@ -119,14 +127,40 @@ func (m *machine) call(c *closure, args ...value) value {
 	return m.result
 }
 
-func (m *machine) step(where string) {
-	m.steps--
-	if m.steps < 0 {
-		m.passLimit(where, fmt.Sprintf("one call of a rule took more than %d steps: is this loop endless?", MaxSteps))
+// A cost is the size of a function's or a loop's syntax tree.
+type cost uint
+
+func costOf(n ast.Node) (size cost) {
+	ast.Inspect(n, func(n ast.Node) bool {
+		_, isLiteral := n.(*ast.FuncLit)
+		if n != nil {
+			size++
+		}
+		return !isLiteral
+	})
+	return size
+}
+
+// step pays for one call or one turn of a loop. A long one counts as several, so that the limit on steps
+// bounds time and memory. Each operation on symbols makes a term, so there it counts sooner.
+func (m *machine) step(size cost, where string) {
+	const nodesPerStep, nodesPerSymbolicStep = 256, 16
+	if m.oracle != nil {
+		m.spend(1+int(size/nodesPerSymbolicStep), where)
+	} else {
+		m.spend(1+int(size/nodesPerStep), where)
 	}
 }
 
-func (m *machine) passLimit(where, message string) {
+func (m *machine) spend(steps int, where string) {
+	m.steps -= steps
+	if m.steps < 0 {
+		m.refuse(where, fmt.Sprintf("one call of a rule took more than %d steps: is this loop endless?", MaxSteps))
+	}
+}
+
+// refuse ends a run that has passed a limit, or left the subset in a way that only a run can show.
+func (m *machine) refuse(where, message string) {
 	err := &Error{where, message}
 	if m.program.OnLimit != nil {
 		m.program.OnLimit(err)
@@ -145,11 +179,12 @@ func (m *machine) decide(condition smt.Bool, site *Site) bool {
 // A turns counts those of one run of a loop.
 type turns struct {
 	where    string
+	cost     cost
 	symbolic int
 }
 
 func (t *turns) again(m *machine, condition smt.Bool) bool {
-	m.step(t.where)
+	m.step(t.cost, t.where)
 	if !m.decide(condition, nil) {
 		return false
 	}

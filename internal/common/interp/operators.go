@@ -24,8 +24,8 @@ func (c *compiler) unary(e *ast.UnaryExpr) expr {
 		return func(m *machine, slots []value) value { return truth(x(m, slots).truth().Not()) }
 	case token.SUB:
 		c.needInt(e.X)
-		x := c.expr(e.X)
-		return func(m *machine, slots []value) value { return value{num: smt.Num(0).Minus(x(m, slots).num)} }
+		x, where := c.expr(e.X), c.where(e.Pos())
+		return func(m *machine, slots []value) value { return exact(smt.Num(0).Minus(x(m, slots).num), where) }
 	}
 	c.refuse(e, "the operator "+e.Op.String()+" is not in the subset: use - or !")
 	return nil
@@ -69,18 +69,25 @@ func (c *compiler) arithmetic(whole ast.Node, operator token.Token, left, right 
 		left, right = right, left
 	}
 	x, y, where := c.expr(left), c.expr(right), c.where(whole.Pos())
-	apply := ofTwoInts[operator]
+	apply, isMask := ofTwoInts[operator], operator == token.AND || operator == token.AND_NOT
 	if apply == nil {
 		n, by := c.constantOperand(whole, operator, right), byConstant[operator]
 		apply = func(x, _ smt.Int) smt.Int { return by(x, n) }
 	}
 	return func(m *machine, slots []value) value {
-		result := apply(x(m, slots).num, y(m, slots).num)
-		if result.MayOverflow() {
-			panic(&Error{where, "this arithmetic may overflow Go's 64 bits, and a proof is about unbounded integers"})
+		if isMask && m.oracle != nil {
+			m.spend(stepsPerLargeTerm, where)
 		}
-		return value{num: result}
+		return exact(apply(x(m, slots).num, y(m, slots).num), where)
 	}
+}
+
+// exact refuses a term that Go would compute otherwise. A constant has wrapped as in Go.
+func exact(x smt.Int, where string) value {
+	if x.MayOverflow() {
+		panic(&Error{where, "this arithmetic may overflow Go's 64 bits, and a proof is about unbounded integers"})
+	}
+	return value{num: x}
 }
 
 func (c *compiler) constantOperand(whole ast.Node, operator token.Token, operand ast.Expr) int {

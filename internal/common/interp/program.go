@@ -21,9 +21,6 @@ import (
 	"example.com/abicheck/model"
 )
 
-// MaxSource is the size of the largest rules file.
-const MaxSource = 256 << 10
-
 // A File is Go source, with the name that messages give it.
 type File struct{ Name, Text string }
 
@@ -187,6 +184,9 @@ func (p *Program) parse(f File) *ast.File {
 		panic(&Error{"not Go", err.Error()})
 	}
 	p.sources[p.fset.File(tree.FileStart)] = f.Text
+	if tree.Pos() >= p.changeStart {
+		p.checkBounds(tree)
+	}
 	for _, spec := range tree.Imports {
 		if imported, _ := strconv.Unquote(spec.Path.Value); imported != modelPath {
 			p.refuse(spec, fmt.Sprintf("a rules file imports only %q: write what you need as a function", modelPath))
@@ -202,11 +202,8 @@ func (p *Program) declare(tree *ast.File) (declared []*ast.FuncDecl) {
 			if d.Tok == token.VAR {
 				p.refuse(d, "a package variable could keep state between calls: use a constant or a function")
 			}
-			if d.Tok == token.TYPE {
-				p.refuse(d, "a rules file declares no types: use int, bool, model.Layout and model.Frame")
-			}
 		case *ast.FuncDecl:
-			if d.Body == nil || d.Type.TypeParams != nil || d.Name.Name == "init" {
+			if d.Body == nil || d.Name.Name == "init" {
 				p.refuse(d, "write a plain function with a body, and call it from Change")
 			}
 			p.functions[p.info.Defs[d.Name]] = &function{}

@@ -20,6 +20,7 @@ type Rules struct {
 	table value
 	// stock is nil if these are the dialect's own rules.
 	stock *Rules
+	setAt map[string]string
 }
 
 // A Rule is one entry of [Rules]. Its methods panic with a [Panic] or an [*Error].
@@ -44,9 +45,9 @@ func (p *Program) Rules(d model.Dialect) (rules *Rules, err error) {
 	}
 	// This machine never goes back to the pool, so no rule will own what it made.
 	m := &machine{program: p, steps: MaxSteps}
-	cell := &rulesCell{stock.table, m}
-	m.call(&closure{function: p.change}, value{obj: cell})
-	rules = &Rules{Dialect: d, program: p, table: cell.rules, stock: stock}
+	m.rules = &rulesCell{stock.table, m, map[string]string{}}
+	m.call(&closure{function: p.change}, value{obj: m.rules})
+	rules = &Rules{Dialect: d, program: p, table: m.rules.rules, stock: stock, setAt: m.rules.setAt}
 	return rules, rules.check()
 }
 
@@ -81,6 +82,9 @@ func (r *Rules) Source() File { return r.program.source }
 // Conditions returns each call of Require in the program, in the order of the source. Several may have one name,
 // and this dialect need not reach them all.
 func (r *Rules) Conditions() []Condition { return slices.Clone(r.program.conditions) }
+
+// SetAt returns the file and line that last set something which [model.Rules.Changes] can name, if any did.
+func (r *Rules) SetAt(name string) string { return r.setAt[name] }
 
 // TagBytes returns that field of [model.Rules].
 func (r *Rules) TagBytes() int { return n(r.field("TagBytes").num) }

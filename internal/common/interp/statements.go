@@ -33,6 +33,8 @@ func (c *compiler) block(list []ast.Stmt) stmt {
 }
 
 func (c *compiler) stmt(s ast.Stmt) stmt {
+	c.statement, c.hasReadRules = s, false
+	defer func() { c.hasReadRules = false }()
 	switch s := s.(type) {
 	case nil, *ast.EmptyStmt:
 		return sequence(nil)
@@ -47,7 +49,6 @@ func (c *compiler) stmt(s ast.Stmt) stmt {
 	case *ast.DeclStmt:
 		return c.declaration(s.Decl.(*ast.GenDecl))
 	case *ast.AssignStmt:
-		c.assignments = append(c.assignments, s)
 		if s.Tok == token.ASSIGN || s.Tok == token.DEFINE {
 			return c.assign(s.Lhs, s.Rhs)
 		}
@@ -76,12 +77,10 @@ func (c *compiler) stmt(s ast.Stmt) stmt {
 }
 
 func (c *compiler) declaration(d *ast.GenDecl) stmt {
-	if d.Tok == token.TYPE {
-		c.refuse(d, "a rules file declares no types: use int, bool, model.Layout and model.Frame")
-	}
 	var list []stmt
 	for i := 0; d.Tok == token.VAR && i < len(d.Specs); i++ {
 		spec := d.Specs[i].(*ast.ValueSpec)
+		c.statement = spec
 		var names []ast.Expr
 		for _, name := range spec.Names {
 			list, names = append(list, c.declareZero(name)), append(names, name)
@@ -100,6 +99,9 @@ func (c *compiler) assign(targets, sources []ast.Expr) stmt {
 	values := c.several(sources)
 	var stores []store
 	for _, target := range targets {
+		if name, isName := ast.Unparen(target).(*ast.Ident); isName && c.info.Uses[name] != nil && c.typeOf(name) == "*Rules" {
+			c.refuse(target, "assign a pointer to the rules in a statement of its own")
+		}
 		stores = append(stores, c.store(target))
 	}
 	return func(m *machine, slots []value) flow {
@@ -122,11 +124,11 @@ func (c *compiler) update(target ast.Expr, source expr) stmt {
 
 func (c *compiler) increment(s *ast.IncDecStmt) stmt {
 	c.needInt(s.X)
-	old, by := c.expr(s.X), smt.Num(1)
+	old, by, where := c.expr(s.X), smt.Num(1), c.where(s.Pos())
 	if s.Tok == token.DEC {
 		by = smt.Num(-1)
 	}
-	return c.update(s.X, func(m *machine, slots []value) value { return value{num: old(m, slots).num.Plus(by)} })
+	return c.update(s.X, func(m *machine, slots []value) value { return exact(old(m, slots).num.Plus(by), where) })
 }
 
 func (c *compiler) returns(s *ast.ReturnStmt) stmt {
@@ -141,6 +143,7 @@ func (c *compiler) returns(s *ast.ReturnStmt) stmt {
 	if len(results) == 1 {
 		result = results[0]
 	}
+	result = c.checkResults(s, result)
 	return func(m *machine, slots []value) flow {
 		m.result = result(m, slots)
 		m.returnedAt = m.reach(here)
@@ -208,13 +211,15 @@ func (c *compiler) switchStmt(s *ast.SwitchStmt) stmt {
 		tag = c.expr(s.Tag)
 	}
 	var clauses []clause
-	for _, each := range s.Body.List {
+	for i, each := range s.Body.List {
 		each := each.(*ast.CaseClause)
-		body := c.block(each.Body)
 		if each.List == nil {
-			otherwise = body
+			otherwise = c.inDefault(each, s.Body.List[i+1:])
+			continue
 		}
+		body := c.block(each.Body)
 		for _, e := range each.List {
+			c.hasReadRules = false
 			candidate, t := c.expr(e), c.comparable(e)
 			matches := func(m *machine, slots []value, tag value) smt.Bool { return equal(t, tag, candidate(m, slots)) }
 			clauses = append(clauses, clause{matches, c.site(e), body})
@@ -236,6 +241,28 @@ func (c *compiler) switchStmt(s *ast.SwitchStmt) stmt {
 	}
 }
 
+// inDefault compiles a default, which runs only after the cases below it have been tried.
+func (c *compiler) inDefault(clause *ast.CaseClause, below []ast.Stmt) stmt {
+	defer func(around []ast.Node) { c.earlier = around }(c.earlier)
+	for _, other := range below {
+		for _, e := range other.(*ast.CaseClause).List {
+			if hasLiteral(e) {
+				c.earlier = append(c.earlier, e)
+			}
+		}
+	}
+	return c.block(clause.Body)
+}
+
+func hasLiteral(e ast.Expr) bool {
+	for n := range ast.Preorder(e) {
+		if _, isLiteral := n.(*ast.FuncLit); isLiteral {
+			return true
+		}
+	}
+	return false
+}
+
 func (c *compiler) inLoop(loop ast.Node, s ast.Stmt) stmt {
 	c.loops = append(c.loops, loop)
 	defer func() { c.loops = c.loops[:len(c.loops)-1] }()
@@ -243,7 +270,7 @@ func (c *compiler) inLoop(loop ast.Node, s ast.Stmt) stmt {
 }
 
 func (c *compiler) forStmt(s *ast.ForStmt) stmt {
-	init, where := c.stmt(s.Init), c.where(s.Pos())
+	init, fresh := c.stmt(s.Init), turns{where: c.where(s.Pos()), cost: costOf(s)}
 	condition := constant(truth(smt.Truth(true)))
 	if s.Cond != nil {
 		condition = c.expr(s.Cond)
@@ -251,7 +278,7 @@ func (c *compiler) forStmt(s *ast.ForStmt) stmt {
 	body, post := c.inLoop(s, s.Body), c.inLoop(s, s.Post)
 	return func(m *machine, slots []value) flow {
 		init(m, slots)
-		for loop := (turns{where: where}); loop.again(m, condition(m, slots).truth()); post(m, slots) {
+		for loop := fresh; loop.again(m, condition(m, slots).truth()); post(m, slots) {
 			switch body(m, slots) {
 			case breaking:
 				return onward
@@ -268,7 +295,7 @@ func (c *compiler) rangeStmt(s *ast.RangeStmt) stmt {
 	if !overParts && c.typeOf(s.X) != "int" || s.Tok == token.ASSIGN {
 		c.refuse(s, "a loop ranges over an int or over the parts, with := for its variables")
 	}
-	over, where := c.expr(s.X), c.where(s.Pos())
+	over, fresh := c.expr(s.X), turns{where: c.where(s.Pos()), cost: costOf(s)}
 	var stores []store
 	for _, target := range []ast.Expr{s.Key, s.Value} {
 		if target != nil {
@@ -281,7 +308,7 @@ func (c *compiler) rangeStmt(s *ast.RangeStmt) stmt {
 		if overParts {
 			all.num = smt.Num(len(all.record().fields))
 		}
-		for i, loop := 0, (turns{where: where}); loop.again(m, smt.Num(i).Below(all.num)); i++ {
+		for i, loop := 0, fresh; loop.again(m, smt.Num(i).Below(all.num)); i++ {
 			if len(stores) > 0 {
 				stores[0](m, slots, number(i))
 			}

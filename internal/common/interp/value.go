@@ -28,6 +28,8 @@ type (
 	rulesCell struct {
 		rules value
 		owner *machine
+		// setAt has the line that last wrote each field, by its name in [model.Rules.Changes].
+		setAt map[string]string
 	}
 	// A Cell is what a *Word points to. Only the run that made it may change it.
 	Cell struct {

@@ -1,10 +1,10 @@
 package interp
 
 import (
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
-	"slices"
 )
 
 // A compiler turns one function's body into Go closures.
@@ -14,23 +14,21 @@ type compiler struct {
 	parent   *compiler
 	slots    map[types.Object]int
 	// capturedAt has where a function literal first uses each of this function's variables.
-	capturedAt  map[types.Object]token.Pos
-	writes      []write
-	assignments []ast.Node
-	results     *types.Tuple
-	// loops has those around the statement that is being compiled.
-	loops []ast.Node
-}
-
-type write struct {
-	name  *ast.Ident
-	loops []ast.Node
+	capturedAt map[types.Object]token.Pos
+	writes     []write
+	results    *types.Tuple
+	// statement is the one that is being compiled, and hasReadRules is set once it has read through a *Rules.
+	statement    ast.Node
+	hasReadRules bool
+	// loops has those around the statement, and earlier has what else is below it but may run before it.
+	loops, earlier []ast.Node
 }
 
 func (p *Program) compile(f *function, parent *compiler, t *ast.FuncType, body *ast.BlockStmt) {
 	c := &compiler{Program: p, function: f, parent: parent,
 		slots: map[types.Object]int{}, capturedAt: map[types.Object]token.Pos{}}
 	f.line, f.syntax = p.line(t), syntax{t, body, c}
+	f.cost, f.captures = costOf(body), map[types.Object]bool{}
 	if parent != nil {
 		f.outer, f.slots = parent.function.slots, parent.function.slots
 	}
@@ -69,6 +67,9 @@ func (c *compiler) namedResults(results *ast.FieldList) (zeros []stmt) {
 }
 
 func (c *compiler) newSlot(name *ast.Ident) int {
+	if c.function.slots >= maxSlots {
+		c.refuse(name, fmt.Sprintf("a function has at most %d variables: split this one", maxSlots))
+	}
 	c.slots[c.info.Defs[name]] = c.function.slots
 	c.function.slots++
 	return c.function.slots - 1
@@ -97,34 +98,13 @@ func (c *compiler) slotOf(name *ast.Ident) (slot int, isOwn bool) {
 		if !found {
 			continue
 		}
-		if owner != c && !owner.capturedAt[variable].IsValid() {
-			owner.capturedAt[variable] = name.Pos()
+		if owner != c {
+			c.noteCapture(name, owner)
 		}
 		return slot, owner == c
 	}
 	c.refuse(name, name.Name+" is not in the subset: use a variable, a constant or a function")
 	return 0, false
-}
-
-// checkCaptures makes sure that a literal's copy of a variable is as good as the variable.
-func (c *compiler) checkCaptures() {
-	for _, w := range c.writes {
-		variable := c.info.ObjectOf(w.name)
-		captured := c.capturedAt[variable]
-		comesRoundAgain := slices.ContainsFunc(w.loops, func(loop ast.Node) bool { return loop.End() > captured })
-		if captured.IsValid() &&
-			(w.name.Pos() > captured || comesRoundAgain || c.assignedFromLiteral(w.name, captured)) {
-			c.refuse(w.name,
-				w.name.Name+" is written after a function literal has captured it: give the new value a new name")
-		}
-	}
-}
-
-// assignedFromLiteral reports whether the capture is in the very statement that writes the variable.
-func (c *compiler) assignedFromLiteral(name *ast.Ident, captured token.Pos) bool {
-	return slices.ContainsFunc(c.assignments, func(s ast.Node) bool {
-		return s.Pos() <= name.Pos() && name.Pos() < s.End() && s.Pos() <= captured && captured < s.End()
-	})
 }
 
 // A store writes to the left side of an assignment.
@@ -148,21 +128,24 @@ func (c *compiler) store(target ast.Expr) store {
 		c.refuse(target, "a write to the captured variable "+
 			name.Name+" would keep state between calls: use a local one")
 	}
-	c.writes = append(c.writes, write{name, slices.Clone(c.loops)})
+	c.noteWrite(name)
 	return func(_ *machine, slots []value, v value) { slots[slot] = slots[slot].with(path, v) }
 }
 
 func (c *compiler) storeInRules(target ast.Expr, slot int, path []int) store {
-	where := c.where(target.Pos())
+	where, names := c.where(target.Pos()), namesUnder(path)
 	if path[0] == 0 {
 		c.refuse(target, "a rules file keeps its dialect: choose one with --dialect")
 	}
 	return func(m *machine, slots []value, v value) {
 		cell := as[*rulesCell](slots[slot])
 		if cell.owner != m {
-			m.passLimit(where, "a rule changes the rules while it runs: change them only in Change")
+			m.refuse(where, "a rule changes the rules while it runs: change them only in Change")
 		}
 		cell.rules = cell.rules.with(path, v)
+		for _, name := range names {
+			cell.setAt[name] = where
+		}
 	}
 }
 

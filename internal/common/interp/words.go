@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"go/types"
+
 	"example.com/abicheck/internal/common/smt"
 	"example.com/abicheck/model"
 )
@@ -30,34 +32,47 @@ var wordQuestions = map[string]func(z, x smt.Word) value{
 	"Sign":     func(z, _ smt.Word) value { return value{num: z.Sign()} },
 }
 
-// word returns argument i, which is a *Word or an unsigned number. One that is absent is 0.
-func (in invocation) word(i int) smt.Word {
-	if i >= len(in.args) {
-		return smt.Word{}
+// cell returns what a *Word points to. Some of uint256's methods do not look at an operand that they
+// do not need, so a nil one need not panic in Go.
+func (in invocation) cell(pointer value) *Cell {
+	if pointer.obj == nil {
+		in.refuse(in.where, "this *Word is nil: declare a Word and take its address, or use new(model.Word)")
 	}
-	if cell, isCell := in.args[i].obj.(*Cell); isCell {
-		return cell.Word()
-	}
-	return smt.WordOf(model.Word{uint64(known(in.int(i), in.where, "a shift or an unsigned number"))})
+	return as[*Cell](pointer)
 }
 
-func wordMethod(name string) func(in invocation) value {
+// operands returns the arguments of a word's method, each a *Word or an unsigned number. One that is absent is 0.
+func (in invocation) operands(method *types.Signature) (words [2]smt.Word) {
+	if in.oracle != nil {
+		in.spend(stepsPerLargeTerm, in.where)
+	}
+	for i, argument := range in.args {
+		if _, isPointer := method.Params().At(i).Type().(*types.Pointer); isPointer {
+			words[i] = in.cell(argument).Word()
+		} else {
+			words[i] = smt.WordOf(model.Word{uint64(known(argument.num, in.where, "a shift or an unsigned number"))})
+		}
+	}
+	return words
+}
+
+func wordMethod(name string, method *types.Signature) func(in invocation) value {
 	if ask := wordQuestions[name]; ask != nil {
-		return func(in invocation) value { return ask(as[*Cell](in.receiver).Word(), in.word(0)) }
+		return func(in invocation) value { return ask(in.cell(in.receiver).Word(), in.operands(method)[0]) }
 	}
 	operator, unary := smt.WordOperators[name], wordResults[name]
 	return func(in invocation) value {
-		z := as[*Cell](in.receiver)
+		z, operands := in.cell(in.receiver), in.operands(method)
 		switch {
 		case z.owner != in.machine:
-			in.passLimit(in.where, "a rule changes a Word from outside it, which would keep state: use a local one")
+			in.refuse(in.where, "a rule changes a Word from outside it, which would keep state: use a local one")
 		case z.isFrozen:
 			panic(&Error{in.where, "the function given to Each changes a Word from outside it, " +
 				"so one element could affect the next: declare the Word inside that function"})
 		case unary != nil:
-			z.set(unary(in.word(0)))
+			z.set(unary(operands[0]))
 		default:
-			z.set(operator.Of(in.word(0), in.word(1)))
+			z.set(operator.Of(operands[0], operands[1]))
 		}
 		return in.receiver
 	}
