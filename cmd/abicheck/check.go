@@ -58,8 +58,8 @@ Exit codes: 0 holds, 1 violated or refused, 2 bad usage or a limit, 3 incomplete
 		switch {
 		case cfg.Workers < 1:
 			return errors.New("--workers must be at least 1")
-		case flags.Changed("law") && len(cfg.Laws) == 0, flags.Changed("drop") && cfg.Drop == 0:
-			return errors.New("--law or --drop was given no name")
+		case flags.Changed("law") && len(cfg.Laws) == 0:
+			return errors.New("--law was given no name")
 		case cfg.Checkpoint != "" && !cli.IsStdout(out.path) && files.Same(out.path, cfg.Checkpoint):
 			return errors.New("--out and --checkpoint name one file")
 		}

@@ -51,7 +51,10 @@ func (f *codecFlags) codec(otherwise model.Dialect) (*model.Codec, error) {
 
 func (f *codecFlags) config() (cfg laws.Config, err error) {
 	cfg = laws.Default(model.Solcore)
-	cfg.Rules, err = f.rules(model.Solcore)
+	if cfg.Rules, err = f.rules(model.Solcore); err != nil {
+		return cfg, err
+	}
+	cfg.Rules.Waived, err = f.waived()
 	cfg.WordBits, cfg.Fault, cfg.RulesFile, cfg.RulesSource = f.wordBits, f.fault, f.rulesFile.Path, f.rulesFile.Text()
 	return cfg, err
 }
@@ -128,8 +131,8 @@ func (f *scopeFlags) parseWords(rules model.Rules) ([]model.Word, error) {
 
 func addLawFlags(cmd *cobra.Command, names *[]string, drop *model.Conditions) {
 	cmd.Flags().StringSliceVar(names, "law", nil, "check only the law with this `name`; repeatable")
-	cmd.Flags().TextVar(drop, "drop", model.Conditions(0),
-		"check T1 without a `condition`: distinct-tags, array-length or wire-length")
+	cmd.Flags().Var(&dropFlag{builtIn: drop}, "drop", "check T1 without the condition of this `name`: "+
+		"distinct-tags, array-length, wire-length, or one that the rules file requires")
 	var all []string
 	for _, law := range laws.All() {
 		all = append(all, law.Name)
