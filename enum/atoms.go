@@ -36,12 +36,23 @@ func (u *Universe) addAtoms() error {
 		if err != nil {
 			return err
 		}
-		same := func(e entry) bool { return e.node.Type().Kind == t.Kind && e.node.Type().Size == t.Size }
+		same := func(e entry) bool {
+			other := e.node.Type()
+			return other.Kind == t.Kind && other.Size == t.Size && members(other) == members(t)
+		}
 		if !slices.ContainsFunc(u.atoms, same) {
 			u.atoms = append(u.atoms, entry{node: node, values: u.Values(t)})
 		}
 	}
 	return nil
+}
+
+// members counts those of a Solidity enum, if they are known.
+func members(t *model.Type) int {
+	if !t.Enumerated {
+		return 0
+	}
+	return len(t.Names)
 }
 
 // Atoms returns the universe's types of depth 0.
@@ -63,6 +74,8 @@ func (u *Universe) Values(atom *model.Type) []model.Value {
 	switch {
 	case atom.Kind == model.Unit:
 		words = words[:1]
+	case members(atom) > 0:
+		words = slices.Compact([]model.Word{{0}, {uint64(members(atom) - 1)}})
 	case atom.Kind == model.Bool:
 		words = words[:2]
 	case atom.Kind == model.Uint && atom.Size == 256:

@@ -148,6 +148,26 @@ func (l *Layouts) fixpoint(ctx context.Context, reduce bool) (*Layouts, error) {
 	return l.measured(), nil
 }
 
+// AddArguments adds the argument lists of that depth or less to the top level. At AnyDepth it adds those
+// that fit in the longest wire. Their members are the classes of the level below that depth.
+func (l *Layouts) AddArguments(ctx context.Context, depth int) error {
+	if top := l.Classes[l.Top].Depth; top < depth {
+		depth = top
+	}
+	b := newLevelBuilder(ctx, l, depth)
+	b.findShapes()
+	for i := 0; len(b.shapes) > 0 && i < len(l.u.argumentLists); i++ {
+		form := l.u.argumentLists[i]
+		b.partShapes(form, func(shapes []int) { b.addLengths(b.outline(form, shapes, 0), shapes) })
+	}
+	if err := b.finish(); err != nil {
+		return err
+	}
+	l.Classes = append(l.Classes, b.classes...)
+	l.measured()
+	return nil
+}
+
 func (l *Layouts) measured() *Layouts {
 	for _, c := range l.Classes {
 		l.LongestWire = max(l.LongestWire, c.Words())
@@ -201,7 +221,7 @@ func (l *Layouts) StateOf(p *Production, probe *model.Visit) (State, bool) {
 // Describe prints a step: a production in a state.
 func (l *Layouts) Describe(s State, p *Production) string {
 	t := p.Node.Type()
-	text := t.Kind.String()
+	text := p.Node.Form().Name
 	switch {
 	case t.Kind.IsAtom():
 		text = l.u.codec.Dialect().Format(t) + " = " + model.FormatValue(t, &p.top)

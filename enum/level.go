@@ -95,8 +95,10 @@ func (b *levelBuilder) finish() error {
 }
 
 func (b *levelBuilder) findShapes() {
-	for id := b.l.Top; id < len(b.l.Classes); id++ {
-		c := b.l.Classes[id]
+	for id, c := range b.l.Classes {
+		if isBelow := c.Depth == b.depth-1 || c.Depth == AnyDepth; !isBelow {
+			continue
+		}
 		i := slices.IndexFunc(b.shapes, func(s shape) bool { return s.probe.Frame().Layout == c.Layout })
 		if i < 0 {
 			i = len(b.shapes)
@@ -129,7 +131,7 @@ func (b *levelBuilder) partShapes(form *model.Type, visit func(shapes []int)) {
 func (b *levelBuilder) addLengths(m *outline, shapes []int) {
 	form := m.Node.Type()
 	low, high := b.l.u.lengths(form)
-	for n := low; n <= high && (form.Kind != model.Array || b.l.u.codec.Holds(n)); n++ {
+	for n := low; n <= high && (!form.Kind.HasLength() || b.l.u.codec.Holds(n)); n++ {
 		b.addAll(m, shapes, n)
 	}
 }

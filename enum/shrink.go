@@ -132,7 +132,7 @@ func (u *Universe) valueEdits(t *model.Type, v model.Value) []model.Value {
 		out = append(out, model.Value{Choice: i, Items: []model.Value{u.Least(t.Parts[i])}})
 	}
 	for i := range v.Items {
-		if t.Kind == model.Array {
+		if t.Kind.HasLength() {
 			out = append(out, model.Value{Items: without(v.Items, i)})
 		}
 		for _, item := range u.valueEdits(t.Item(&v, i), v.Items[i]) {

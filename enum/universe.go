@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"example.com/abicheck/model"
 )
@@ -61,7 +60,7 @@ type Universe struct {
 	bounds Bounds
 	atoms  []entry
 	// A form is a type's top node: its Parts have the right length, and are nil.
-	forms []*model.Type
+	forms, argumentLists []*model.Type
 }
 
 // An entry is a type with all its values.
@@ -134,57 +133,12 @@ func (u *Universe) Codec() *model.Codec { return u.codec }
 // Bounds returns the bounds, with the defaults filled in.
 func (u *Universe) Bounds() Bounds { return u.bounds }
 
-func (u *Universe) addForms() {
-	add := func(kind model.Kind, parts, size int, names []string) {
-		u.forms = append(u.forms, &model.Type{Kind: kind, Size: size, Parts: make([]*model.Type, parts), Names: names})
-	}
-	if u.codec.Dialect().IsSolidity() {
-		for members := range 3 {
-			add(model.Tuple, members, 0, nil)
-		}
-		add(model.Array, 1, 0, nil)
-		for k := range u.bounds.MaxLen + 1 {
-			add(model.FixedArray, 1, k, nil)
-		}
-		return
-	}
-	add(model.Pair, 2, 0, nil)
-	add(model.Sum, 2, 0, nil)
-	add(model.Tup, 1, 0, nil)
-	add(model.Array, 1, 0, nil)
-	for k := max(u.bounds.MinCtors, 1); k <= u.bounds.MaxCtors; k++ {
-		patterns := []string{alphabet[:k]}
-		if u.bounds.ShareNames {
-			patterns = namePatterns(k)
-		}
-		for _, pattern := range patterns {
-			add(model.Enum, k, 0, strings.Split(pattern, ""))
-		}
-	}
-}
-
-const alphabet = "ABCDEFGH"
-
-// namePatterns returns one naming for each partition of k constructors: AA and AB for two.
-func namePatterns(k int) []string {
-	if k == 1 {
-		return []string{"A"}
-	}
-	var patterns []string
-	for _, shorter := range namePatterns(k - 1) {
-		for letter := byte('A'); letter <= slices.Max([]byte(shorter))+1; letter++ {
-			patterns = append(patterns, shorter+string(letter))
-		}
-	}
-	return patterns
-}
-
 // lengths returns the least and greatest number of items in a value of the form.
 func (u *Universe) lengths(form *model.Type) (low, high int) {
 	switch {
-	case form.Kind == model.Array:
+	case form.Kind.HasLength():
 		return 0, u.bounds.MaxLen
-	case form.Kind == model.FixedArray:
+	case form.Kind.IsList():
 		return form.Size, form.Size
 	case form.Kind.IsChoice():
 		return 1, 1

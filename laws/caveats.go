@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"example.com/abicheck/enum"
 )
 
 func (r *Result) assumptions() []string {
@@ -67,6 +69,13 @@ func (r *Result) notChecked() []string {
 		out = append(out, fmt.Sprintf("Arrays longer than %d, %s, and atoms and values that the scope does not list.",
 			s.MaxLen, wider))
 	}
+	if r.has(false) && len(s.Forms) > 0 {
+		out = append(out, r.argumentsLeftOut())
+	}
+	if len(r.Conditions) > 0 {
+		out = append(out, "For every law, values that break one of the rules' own side conditions: "+
+			strings.Join(r.Conditions, ", ")+".")
+	}
 	if r.has(false) && s.WordBits < 256 {
 		out = append(out, "For every law, cases that break a side condition at this width.")
 	}
@@ -84,6 +93,13 @@ func (r *Result) notChecked() []string {
 		out = append(out, "The laws not selected: "+strings.Join(skipped, ", ")+".")
 	}
 	return append(out, notACompiler)
+}
+
+func (r *Result) argumentsLeftOut() string {
+	if r.Scope.Method == Direct {
+		return "Argument lists, which only the induction covers."
+	}
+	return fmt.Sprintf("Argument lists of more than %d members, or deeper than %d.", enum.MaxMembers, deepestArguments)
 }
 
 const notACompiler = "Any compiler or library. This checks the model, and an encoder and decoder that are wrong " +

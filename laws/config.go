@@ -9,8 +9,6 @@ import (
 	"strings"
 
 	"example.com/abicheck/enum"
-	"example.com/abicheck/laws/internal/bounded"
-	"example.com/abicheck/laws/internal/ownscope"
 	"example.com/abicheck/model"
 )
 
@@ -23,9 +21,12 @@ type Config struct {
 	Fault string
 	// RulesFile names the file that changed Rules, for replay commands, and RulesSource is its text.
 	RulesFile, RulesSource string
+	// RuleLines has the file and line of changed functions, by the names of [model.Rules.Changes], for reports.
+	RuleLines map[string]string
 	// Laws names the laws to check. None means all.
 	Laws []string
 	// Drop checks T1 without one side condition, in a scope where it matters.
+	// Rules.Waived does the same for a condition of the rules' own.
 	Drop   model.Conditions
 	Method Method
 	// EveryPlacement runs each step at every placement that occurs, even where three would stand for all.
@@ -114,32 +115,6 @@ func (c *Config) normalize() error {
 		return errors.New("a direct run needs a depth: there are infinitely many types at any depth")
 	}
 	return c.Shard.check()
-}
-
-// focusOnDrop moves the scope to where the dropped condition can bite, and says what it chose.
-func (c *Config) focusOnDrop() (note string, err error) {
-	switch {
-	case c.Drop == 0:
-		return "", nil
-	case len(c.Laws) > 0 && !slices.Equal(c.Laws, []string{bounded.T1.Name}):
-		return "", fmt.Errorf("dropping a condition checks %s alone", bounded.T1.Name)
-	case c.Method == Induction:
-		return "", errors.New("dropping a condition is a direct search: the induction assumes all three")
-	case c.Drop == model.DistinctTags && c.Rules.Dialect.IsSolidity():
-		return "", errors.New("solidity has no enum tags, so distinct-tags cannot be dropped")
-	}
-	depth := 2
-	if c.Bounds.Depth != enum.AnyDepth {
-		depth = min(c.Bounds.Depth, depth)
-	}
-	if c.Drop != model.DistinctTags && (c.WordBits < 2 || c.WordBits > 4) {
-		c.WordBits = 2
-	}
-	c.Bounds = ownscope.BoundaryBounds(c.Rules.Dialect, c.WordBits, depth)
-	c.Method, c.Laws = Direct, []string{bounded.T1.Name}
-	return fmt.Sprintf("To let %s bite, this run chose its own scope: %d-bit words, depth %d, "+
-		"arrays of up to %d equal elements, and constructors with equal and distinct names.",
-		c.Drop, c.WordBits, depth, c.Bounds.MaxLen), nil
 }
 
 func (c *Config) notify(message string) {

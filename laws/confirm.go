@@ -70,7 +70,8 @@ func (r *run) try(s *suspect, step *enum.Step) (over bool) {
 	s.attempts++
 	if s.attempts == 1 {
 		alone := induction.NewChecker(r.plan.layouts, s.law.Needs)
-		alone.Check(step.State, step.Production)
+		outcome := alone.Check(step.State, step.Production)
+		s.found.Cause = r.causeOf(step, outcome.Failed, alone.Why())
 		s.found.Unconfirmed = "The step " + r.plan.layouts.Describe(step.State, step.Production) +
 			": " + alone.Why() + "."
 	}

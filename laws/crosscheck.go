@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	coverDepth = 3
+	coverDepth     = 3
+	coverArguments = 2
 	// These are many times what the default scope needs. A wider one gets its smallest steps.
 	maxCoverSteps = 200_000
 	maxCoverNodes = 2_000_000
@@ -33,6 +34,9 @@ func (r *run) planCrossCheck(ctx context.Context, p *plan) error {
 	}
 	layouts, err := r.universe.Layouts(ctx, info.CoverDepth)
 	if err != nil {
+		return err
+	}
+	if err := layouts.AddArguments(ctx, coverArguments); err != nil {
 		return err
 	}
 	var cover []enum.Case
@@ -107,7 +111,10 @@ func (r *run) sample(n int, draw func(i int) enum.Case) (part *Result, inScope u
 // checkerOf returns a checker of one law, with decAt_shift tried at every base.
 func (r *run) checkerOf(law *bounded.Law) *bounded.Checker {
 	options := r.caseOptions()
-	options.Prefixes = max(r.plan.layouts.LongestWire, 1)
+	options.Prefixes = 1
+	if r.plan.layouts != nil {
+		options.Prefixes = max(r.plan.layouts.LongestWire, 1)
+	}
 	return bounded.NewChecker([]*bounded.Law{law}, options)
 }
 

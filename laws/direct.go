@@ -2,6 +2,7 @@ package laws
 
 import (
 	"context"
+	"slices"
 
 	"example.com/abicheck/enum"
 	"example.com/abicheck/laws/internal/bounded"
@@ -45,7 +46,7 @@ func runRange(ctx context.Context, c *bounded.Checker, cur *enum.Cursor, coverag
 		if leftOut {
 			counts.LeftOut++
 		} else {
-			coverage.Add(cur.Depth, cur.Node.Type().Kind)
+			coverage.Add(cur.Depth, cur.Node.Type())
 		}
 	}
 	return counts
@@ -66,7 +67,7 @@ func asItIs(_ *bounded.Law, c enum.Case) enum.Case { return c }
 
 // partOfCases returns a checker's tallies as a share of the result. record files a law's count.
 func (r *run) partOfCases(c *bounded.Checker, record func(law *LawResult, n uint64), refine refiner) *Result {
-	part := &Result{}
+	part := &Result{Conditions: slices.Clone(c.Unmet)}
 	for _, t := range c.Tallies {
 		out := LawResult{Law: describe(&t.Law.Law, false)}
 		record(&out, t.Met)
@@ -95,9 +96,5 @@ func (r *run) show(law *bounded.Law, c enum.Case) *Exhibit {
 }
 
 func coverageOf(cell work.Cell, direct, steps uint64) Coverage {
-	c := Coverage{Depth: cell.Depth, Constructor: cell.Kind.String(), Direct: direct, Steps: steps}
-	if cell.Kind.IsAtom() {
-		c.Constructor = "atom"
-	}
-	return c
+	return Coverage{Depth: cell.Depth, Constructor: cell.Constructor, Direct: direct, Steps: steps}
 }

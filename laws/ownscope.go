@@ -29,7 +29,12 @@ func (r *run) checkGroup(ctx context.Context, g *ownscope.Group) *Result {
 	// A planted fault is not meant to differ, so a claim that it breaks is violated.
 	meantToDiffer := r.cfg.Fault == "" && len(r.cfg.Rules.Changes()) > 0
 	part := &Result{}
-	for checked, f := range g.Check(ctx, r.cfg.Rules) {
+	// A changed rule must be reached by the bounded scope, if that is checked at all.
+	rules := r.cfg.Rules
+	if len(r.bounded) == 0 {
+		rules = r.watch.Rules
+	}
+	for checked, f := range g.Check(ctx, rules) {
 		law := r.selected(checked.Name)
 		if law == nil {
 			continue
@@ -37,7 +42,7 @@ func (r *run) checkGroup(ctx context.Context, g *ownscope.Group) *Result {
 		out := LawResult{Law: *law, Scope: f.Scope, Direct: f.Cases, Notes: f.Notes,
 			Counterexample: f.Counterexample, Witnesses: f.Witnesses, Unconfirmed: f.Unconfirmed}
 		if meantToDiffer && f.OtherLayout != "" {
-			out.Counterexample, out.Inapplicable = nil, f.OtherLayout
+			out.Counterexample, out.Witnesses, out.Inapplicable = nil, nil, f.OtherLayout
 		}
 		if out.Counterexample != nil {
 			out.Counterexample.Replay = r.cfg.replayLine(*law, out.Counterexample)

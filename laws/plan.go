@@ -15,6 +15,8 @@ import (
 const (
 	// autoCases is how many cases the auto method will run directly.
 	autoCases = 5_000_000
+	// deepestArguments is the depth to which the induction covers argument lists. They are as many as pairs.
+	deepestArguments = 4
 	// maxWork is the most cases or steps in one shard: several hours on a few cores.
 	maxWork = 1e11
 	// longRun is when a run says what it will cost before it starts, and longPlan when it says that it is still
@@ -32,6 +34,7 @@ type plan struct {
 	methods Methods
 	batches []batch
 	layouts *enum.Layouts
+	survey  *survey
 	notices []string
 }
 
@@ -83,6 +86,9 @@ func (r *run) prepare(ctx context.Context) error {
 		return err
 	}
 	r.plan, r.result.Methods, r.result.Work = p, p.methods, &Work{}
+	if p.survey != nil {
+		r.result.Conditions, r.result.Gaps = p.survey.conditions, union(nil, p.survey.gaps(r.universe))
+	}
 	for unit := range p.units() {
 		r.result.Work.Units.Shared.Add(uint64(unit), 1)
 	}
@@ -97,7 +103,12 @@ func (r *run) makePlan(ctx context.Context, p *plan) error {
 	if len(r.bounded) == 0 {
 		return nil
 	}
-	if r.cfg.Method != Direct {
+	p.survey = r.survey(ctx)
+	r.bounded = p.survey.adapt(r.bounded)
+	r.planDrop(p)
+	if r.cfg.Method == Direct {
+		p.batches = append(p.batches, r.argumentsBatch(p.survey))
+	} else {
 		if err := r.planInduction(ctx, p); err != nil {
 			return err
 		}
@@ -148,6 +159,9 @@ func (r *run) planDirect(p *plan) error {
 
 func (r *run) planInduction(ctx context.Context, p *plan) (err error) {
 	if p.layouts, err = r.universe.Layouts(ctx, r.cfg.Bounds.Depth); err != nil {
+		return err
+	}
+	if err := p.layouts.AddArguments(ctx, deepestArguments); err != nil {
 		return err
 	}
 	roots, leftOut := p.layouts.Roots()

@@ -43,6 +43,12 @@ type Result struct {
 	MergedShards int    `json:"mergedShards,omitempty"`
 	// Unfinished says why part of the work was not done.
 	Unfinished []string `json:"unfinished,omitempty"`
+	// Ran names those of the scope's Watched rules that the run called.
+	Ran []string `json:"ran,omitempty"`
+	// Conditions names the rules' own side conditions, which every law assumes. A proof has them in Proof.
+	Conditions []string `json:"conditions,omitempty"`
+	// Gaps says what else the run could not check that its verdict would be taken to cover.
+	Gaps []string `json:"gaps,omitempty"`
 	// Work is nil in a run that was stopped before it had a plan, and in reports of release 0.1.0.
 	Work    *Work   `json:"work,omitempty"`
 	Methods Methods `json:"methods"`
@@ -92,8 +98,14 @@ type Scope struct {
 	RulesFile   string           `json:"rulesFile,omitempty"`
 	Fingerprint string           `json:"fingerprint,omitempty"`
 	Dropped     model.Conditions `json:"dropped,omitempty"`
-	Method      Method           `json:"method"`
-	Seed        uint64           `json:"seed,string"`
+	// Waived is the dropped condition, if it is one of the rules' own.
+	Waived string `json:"waived,omitempty"`
+	// Watched names the changed rules, such as "Tup". No law holds unless each of them ran.
+	Watched []string `json:"watched,omitempty"`
+	// Forms has a phrase for each constructor in scope.
+	Forms  []string `json:"forms,omitempty"`
+	Method Method   `json:"method"`
+	Seed   uint64   `json:"seed,string"`
 	// Only is the one case of a replay, as "type = value".
 	Only string `json:"only,omitempty"`
 	Note string `json:"note,omitempty"`
@@ -183,6 +195,8 @@ type LawResult struct {
 	FailedSteps uint64 `json:"failedSteps,string,omitempty"`
 	// Unconfirmed describes a failure that no concrete case reproduced.
 	Unconfirmed string `json:"unconfirmed,omitempty"`
+	// Cause blames its first failing step on a rule.
+	Cause *Cause `json:"cause,omitempty"`
 	// Inapplicable says how the rules differ from the layout that the claim is about.
 	Inapplicable   string    `json:"inapplicable,omitempty"`
 	Notes          []string  `json:"notes,omitempty"`
@@ -200,6 +214,8 @@ func (r *Result) Law(name string) *LawResult {
 
 // absorb adds the counts and findings of another part of the same run. The order does not matter.
 func (r *Result) absorb(part *Result) {
+	r.Ran, r.Gaps = union(r.Ran, part.Ran), union(r.Gaps, part.Gaps)
+	r.Conditions = union(r.Conditions, part.Conditions)
 	if part.Work != nil {
 		r.Work = cmp.Or(r.Work, &Work{})
 		r.Work.Units.Absorb(part.Work.Units)
@@ -236,6 +252,7 @@ func (l *LawResult) absorb(part *LawResult) {
 	l.FailedSteps += part.FailedSteps
 	l.Unconfirmed = max(l.Unconfirmed, part.Unconfirmed)
 	l.Inapplicable = max(l.Inapplicable, part.Inapplicable)
+	l.Cause = cmp.Or(l.Cause, part.Cause)
 	l.offer(part.Counterexample)
 	if part.Scope != "" {
 		l.Scope, l.Notes, l.Witnesses = part.Scope, part.Notes, part.Witnesses

@@ -3,10 +3,13 @@ package laws
 import (
 	"context"
 	"errors"
+	"slices"
+	"strings"
 
 	"example.com/abicheck/enum"
 	"example.com/abicheck/laws/internal/bounded"
 	"example.com/abicheck/laws/internal/induction"
+	"example.com/abicheck/laws/internal/reach"
 	"example.com/abicheck/laws/internal/work"
 	"example.com/abicheck/model"
 )
@@ -19,7 +22,10 @@ type run struct {
 	bounded  []*bounded.Law
 	codec    *model.Codec
 	universe *enum.Universe
-	result   *Result
+	watch    *reach.Watch
+	// collision is the enum that a run without distinct-tags has found for short tags.
+	collision *enum.Case
+	result    *Result
 
 	plan  *plan
 	at    position
@@ -37,27 +43,50 @@ func newRun(cfg Config) (*run, error) {
 	if err := cfg.normalize(); err != nil {
 		return nil, err
 	}
-	note, err := cfg.focusOnDrop()
+	r := &run{cfg: cfg, watch: reach.NewWatch(cfg.Rules)}
+	dropNote, err := r.focusOnDrop()
 	if err != nil {
 		return nil, err
 	}
-	r := &run{cfg: cfg}
-	if r.laws, err = selectLaws(cfg.Laws, cfg.Rules.Dialect); err != nil {
+	if r.laws, err = selectLaws(r.cfg.Laws, cfg.Rules.Dialect); err != nil {
 		return nil, err
 	}
-	if r.codec, err = model.New(cfg.Rules, cfg.WordBits); err != nil {
-		return nil, err
-	}
-	if r.universe, err = enum.New(r.codec, cfg.Bounds); err != nil {
+	if r.codec, err = model.New(r.watch.Rules, r.cfg.WordBits); err != nil {
 		return nil, err
 	}
 	r.bounded = boundedAmong(r.laws)
-	r.result = newResult(scopeOf(&cfg, r.universe), r.laws)
-	r.result.Scope.Note = note
+	reachNote, err := r.makeUniverse()
+	if err != nil {
+		return nil, err
+	}
+	r.result = newResult(scopeOf(&r.cfg, r.universe), r.laws)
+	r.result.Scope.Note = strings.TrimSpace(dropNote + " " + reachNote)
+	r.result.Scope.Watched = r.watch.Changed
+	r.watch.Forget()
 	if cfg.Shard.Count > 1 {
 		r.result.Shard = &cfg.Shard
 	}
 	return r, nil
+}
+
+// makeUniverse widens the bounds to every changed rule that they can reach, and says what it added.
+func (r *run) makeUniverse() (note string, err error) {
+	bounds := r.cfg.Bounds
+	for _, f := range r.cfg.Rules.Dialect.Forms() {
+		// A universe's own atoms also serve libraries, whose ABI has no enums.
+		if f.Enumerated && !bounds.OnlyAtoms {
+			bounds.Atoms = slices.Concat(reach.Atoms(f)[:1], bounds.Atoms)
+		}
+	}
+	if r.universe, err = enum.New(r.codec, bounds); err != nil {
+		return "", err
+	}
+	bounds, added := reach.Widen(&r.cfg.Rules, r.universe)
+	if len(added) == 0 {
+		return "", nil
+	}
+	r.universe, err = enum.New(r.codec, bounds)
+	return "To reach every changed rule, the scope was widened to: " + strings.Join(added, ", ") + ".", err
 }
 
 func newResult(scope Scope, laws []Law) *Result {
@@ -77,6 +106,7 @@ func (r *run) execute(ctx context.Context) (err error) {
 			err = stage(ctx)
 		}
 	}
+	r.noteRan()
 	stopped := func() bool { return ctx.Err() != nil && errors.Is(err, context.Cause(ctx)) }
 	if err == nil || stopped() {
 		if err := r.saver.save(r); err != nil {
@@ -128,6 +158,11 @@ func (r *run) partOfSteps(counts *induction.Counts) *Result {
 	for cell, n := range counts.ByKind.All() {
 		part.Coverage = append(part.Coverage, coverageOf(cell, 0, n))
 	}
+	for outcome := range counts.Outcomes {
+		if outcome.Unmet != "" {
+			part.Conditions = union(part.Conditions, []string{outcome.Unmet})
+		}
+	}
 	for _, law := range r.bounded {
 		out := LawResult{Law: describe(&law.Law, false)}
 		for outcome, n := range counts.Outcomes {
@@ -146,11 +181,14 @@ func (r *run) partOfSteps(counts *induction.Counts) *Result {
 
 func (r *run) commit(part *Result, phase string, done, total uint64) error {
 	r.result.absorb(part)
+	r.noteRan()
 	if r.cfg.Progress != nil {
 		r.cfg.Progress(phase, done, total)
 	}
 	return r.saver.saveIfDue(r)
 }
+
+func (r *run) noteRan() { r.result.Ran = union(r.result.Ran, r.watch.Ran()) }
 
 // inBackground is for work that calls the rules, or cannot look at ctx. It returns when either ends.
 func inBackground[T any](ctx context.Context, do func() T) (out T, err error) {

@@ -37,6 +37,7 @@ func scopeOf(cfg *Config, u *enum.Universe) Scope {
 		}
 		s.Atoms = append(s.Atoms, atom)
 	}
+	s.Forms = formsInScope(u, cfg.Method)
 	s.Types, s.Cases, s.Depth = uncounted, uncounted, strconv.Itoa(b.Depth)
 	if b.Depth == enum.AnyDepth {
 		s.Types, s.Cases, s.Depth, s.MaxWords = "unbounded", "unbounded", "any", b.MaxWords
@@ -45,6 +46,30 @@ func scopeOf(cfg *Config, u *enum.Universe) Scope {
 		s.Fingerprint = fingerprint(u)
 	}
 	return s
+}
+
+// formsInScope describes each constructor of the grammar that the universe has.
+func formsInScope(u *enum.Universe, method Method) (phrases []string) {
+	b := u.Bounds()
+	for _, f := range u.Codec().Dialect().Forms() {
+		phrase := f.Name
+		switch {
+		case f.Kind.IsAtom() || !u.Has(f), f.Arguments && method == Direct:
+			continue
+		case f.Kind.IsList():
+			phrase += fmt.Sprintf(" of 0 to %d elements", b.MaxLen)
+		case f.MinParts == f.MaxParts:
+		case f.Kind == model.Enum:
+			phrase += fmt.Sprintf(" of %d to %d constructors", max(b.MinCtors, f.MinParts), b.MaxCtors)
+		default:
+			phrase += fmt.Sprintf(" of %d to %d members", f.MinParts, enum.MaxMembers)
+		}
+		if f.Arguments && b.Depth > deepestArguments {
+			phrase += fmt.Sprintf(", to depth %d", deepestArguments)
+		}
+		phrases = append(phrases, phrase)
+	}
+	return phrases
 }
 
 const uncounted = "uncounted"
@@ -84,7 +109,7 @@ func (s *Scope) awaitSizes(ctx context.Context, counted <-chan []enum.Size) erro
 func rulesScope(cfg *Config) Scope {
 	return Scope{Dialect: cfg.Rules.Dialect, WordBits: cfg.WordBits, Atoms: []AtomScope{},
 		Changed: cfg.Rules.Changes(), Fault: cfg.Fault, RulesFile: cfg.RulesFile,
-		Dropped: cfg.Drop, Method: cfg.Method, Seed: cfg.Seed}
+		Dropped: cfg.Drop, Waived: cfg.Rules.Waived, Method: cfg.Method, Seed: cfg.Seed}
 }
 
 // fingerprint hashes what a caller's rules do on fixed cases. The hash of the program

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"example.com/abicheck/internal/core/claim"
 )
 
 // conclude derives every verdict from the counts and findings. It is the only
@@ -34,6 +36,9 @@ func (r *Result) conclude() {
 	default: // nothing was checked
 		r.Verdict = Incomplete
 	}
+	if r.Proof == nil {
+		r.Causes = r.causes()
+	}
 	r.Assumptions, r.NotChecked = r.assumptions(), r.notChecked()
 }
 
@@ -53,6 +58,9 @@ func (r *Result) verdictOn(law *LawResult) (Verdict, string) {
 	case r.Proof != nil:
 		return provedOrBounded(law)
 	}
+	if r.writesNoOffset(law) {
+		return Inapplicable, "these rules write no offset in this scope"
+	}
 	if gap := r.gapIn(law); gap != "" {
 		return Incomplete, gap
 	}
@@ -60,6 +68,14 @@ func (r *Result) verdictOn(law *LawResult) (Verdict, string) {
 		return Witnessed, ""
 	}
 	return Holds, ""
+}
+
+// writesNoOffset tells a layout that needs no offsets from a scope that is too small to have one.
+func (r *Result) writesNoOffset(law *LawResult) bool {
+	dynamic := r.Law(claim.DynamicRoundTrip.Name)
+	hasDynamicCases := dynamic != nil && dynamic.Direct+dynamic.Steps > 0
+	metNoCase := law.Name == claim.OffsetsInWire.Name && law.Direct+law.Steps == 0
+	return metNoCase && hasDynamicCases && len(r.Scope.Watched) > 0
 }
 
 // gapIn says why the work that was done does not cover the law's scope, if it does not.
@@ -70,6 +86,8 @@ func (r *Result) gapIn(law *LawResult) string {
 	switch {
 	case lost != "" && len(r.Unfinished) == 0:
 		return lost
+	case r.unchecked() != "":
+		return r.unchecked()
 	case law.Direct+law.Steps == 0:
 		return "no case in scope meets its hypotheses"
 	case law.Witness && len(law.Witnesses) == 0:

@@ -66,6 +66,9 @@ func (c *Codec) Dialect() Dialect { return c.rules.Dialect }
 // WordBits returns the word width W.
 func (c *Codec) WordBits() int { return c.bits }
 
+// Waived returns [Rules.Waived].
+func (c *Codec) Waived() string { return c.rules.Waived }
+
 // MaxWord returns 2^W-1.
 func (c *Codec) MaxWord() Word { return c.max }
 

@@ -30,8 +30,14 @@ func (e *Encoder) Place(n *Node, v *Value, at, cursor int) ([]byte, error) {
 }
 
 // place runs n in the region that starts at word origin of the wire.
-func (e *Encoder) place(n *Node, v *Value, origin, at, cursor int) ([]byte, error) {
+func (e *Encoder) place(n *Node, v *Value, origin, at, cursor int) (_ []byte, err error) {
 	w := e.start(n.codec)
+	// A rule goes on after a condition that fails, and need not survive the value that it ruled out.
+	defer func() {
+		if unfit, isUnfit := e.run.err.(*Unfit); isUnfit { //nolint:errorlint // Require stores it unwrapped
+			_, err = recover(), unfit
+		}
+	}()
 	// The outermost node takes the shortcut too, so that the induction's steps meet it.
 	if copied := n.plainNumber && w.copyNumber(n, v, at*WordBytes); !copied {
 		w.node, w.value, w.item, w.base = n, v, 0, origin

@@ -45,7 +45,7 @@ func (c *Conditions) UnmarshalText(name []byte) error {
 // bytes of its wire. Fits follows the value: an enum in an unselected branch,
 // or under an empty array, is unconstrained.
 func (n *Node) Broken(v *Value, wireBytes int, scale Scale) (broken Conditions) {
-	if !n.codec.Holds(wireBytes / WordBytes * scale.PerWord()) {
+	if !n.codec.Holds((n.hiddenHead() + wireBytes/WordBytes) * scale.PerWord()) {
 		broken = WireLength
 	}
 	if n.anyClash || !n.codec.Holds(far) {

@@ -42,7 +42,7 @@ const (
 	inBoth = inSolcore | inSolidity
 )
 
-// grammar is the one list of forms. A kind's first row is its usual one.
+// grammar is the one list of forms. A kind's first row has its keyword and family.
 var grammar = []row{
 	{Form: Form{Name: "unit", Kind: Unit, Rule: "Unit"}, keyword: "unit", languages: inSolcore},
 	{Form: Form{Name: "uintN", Kind: Uint, Rule: "Uint", sizes: multiples(8)},
@@ -71,9 +71,9 @@ var grammar = []row{
 		keyword: "array", isPrefix: true, family: listFamily, languages: inBoth},
 	{Form: Form{Name: "T[k]", Kind: FixedArray, Rule: "FixedArray", MinParts: 1, MaxParts: 1},
 		keyword: "fixed array", family: fixedListFamily, languages: inSolidity},
-	{Form: Form{Name: "enum", Kind: Enum, Rule: "Enum", MinParts: 2, MaxParts: MaxConstructors},
+	{Form: Form{Name: "struct", Kind: Enum, Rule: "Struct", MinParts: 1, MaxParts: 1},
 		keyword: "enum", family: choiceFamily, languages: inSolcore},
-	{Form: Form{Name: "struct", Kind: Enum, Rule: "Struct", MinParts: 1, MaxParts: 1}, languages: inSolcore},
+	{Form: Form{Name: "enum", Kind: Enum, Rule: "Enum", MinParts: 2, MaxParts: MaxConstructors}, languages: inSolcore},
 	{Form: Form{Name: "argument list", Kind: Tuple, Rule: "Arguments", Inherits: "Tuple", MaxParts: MaxParts,
 		Arguments: true}, languages: inBoth},
 }
@@ -118,6 +118,9 @@ func (d Dialect) Forms() (forms []Form) {
 	}
 	return forms
 }
+
+// FormOf returns the form of the top of t.
+func (d Dialect) FormOf(t *Type) Form { return d.form(&grammar[rowOf(t, false)]) }
 
 // form returns a row's form with the sizes that the dialect has.
 func (d Dialect) form(r *row) Form {

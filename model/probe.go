@@ -36,6 +36,16 @@ type Requirement struct {
 	Met  bool
 }
 
+// Unmet names the first of the conditions that the last encoder's value did not meet, if there is one.
+func (p *Probing) Unmet() string {
+	for _, required := range p.Required {
+		if !required.Met {
+			return required.Name
+		}
+	}
+	return ""
+}
+
 // A Placement is where one probe was run.
 //
 // Deprecated: Only abicheck itself needs this. It stays for compatibility.

@@ -145,12 +145,12 @@ func (w *Writer) runWithCare(at, cursor int) int {
 func (w *Writer) Data(at int, x *Word) { w.put(at, RoleData, x[0], x[1], x[2], x[3], 0) }
 
 // Number writes n modulo 2^W, as a length or a sum's tag.
-func (w *Writer) Number(at int, role Role, n int) { w.put(at, role, uint64(n), 0, 0, 0, n) }
+func (w *Writer) Number(at int, role Role, n int) { w.putInt(at, role, n, n) }
 
 // Offset writes the offset of a position in the current region, scaled, modulo 2^W.
 func (w *Writer) Offset(at, target int) {
 	if isHidden := w.hidesHead && w.base+at == -1; !isHidden {
-		w.put(at, RoleOffset, uint64(target*w.perWord), 0, 0, 0, (w.base+target)*WordBytes)
+		w.putInt(at, RoleOffset, target*w.perWord, (w.base+target)*WordBytes)
 	}
 }
 
@@ -165,6 +165,9 @@ func (w *Writer) Null(at int) {
 // Require adds a side condition to Fits: unless ok, the encoder refuses the value as [*Unfit].
 // The name must be a constant. Reports give it, and `--drop` takes it.
 func (w *Writer) Require(ok bool, name string) {
+	if name == "" {
+		panic("a side condition needs a name")
+	}
 	switch {
 	case w.probing != nil:
 		w.probing.Required = append(w.probing.Required, Requirement{name, ok || name == w.codec.rules.Waived})
@@ -209,6 +212,12 @@ func (w *Writer) Blob(at int, data []byte) int {
 }
 
 func wordsFor(bytes int) int { return (bytes + WordBytes - 1) / WordBytes }
+
+// putInt writes n in two's complement.
+func (w *Writer) putInt(at int, role Role, n, meaning int) {
+	sign := uint64(n >> 63)
+	w.put(at, role, uint64(n), sign, sign, sign, meaning)
+}
 
 // put is under every write of one word. A trace records it, and changes nothing.
 func (w *Writer) put(at int, role Role, x0, x1, x2, x3 uint64, meaning int) {

@@ -22,6 +22,21 @@ func Encode(e *model.Encoder, n *model.Node, v *model.Value) (wire []byte, err e
 	return e.Encode(n, v)
 }
 
+// IsUnfit reports whether an encoder refused a value for a rule's own side condition.
+func IsUnfit(err error) bool {
+	_, isUnfit := errors.AsType[*model.Unfit](err)
+	return isUnfit
+}
+
+// Unmet names the first of the rules' own side conditions that a value does not meet, if there is one.
+func Unmet(n *model.Node, v *model.Value) string {
+	_, err := Encode(&model.Encoder{}, n, v)
+	if unfit, isUnfit := errors.AsType[*model.Unfit](err); isUnfit {
+		return unfit.Condition
+	}
+	return ""
+}
+
 // Place is [model.Encoder.Place].
 func Place(e *model.Encoder, n *model.Node, v *model.Value, at, cursor int) (wire []byte, err error) {
 	defer Catch(&err)
@@ -54,11 +69,14 @@ func Expect(d *model.Decoder, n *model.Node, want *model.Value, wire []byte) (*m
 	return got, err
 }
 
-// ExpectAt is the same for DecodeAt.
-func ExpectAt(d *model.Decoder, n *model.Node, want *model.Value, wire []byte, base, at int) (*model.Value, error) {
-	d.Work = QuickWork
+// ExpectAt is the same for DecodeAt, of a value whose tail is at cursor. The decoder must have a Probing.
+func ExpectAt(d *model.Decoder, n *model.Node, want *model.Value, wire []byte,
+	base, at, cursor int) (*model.Value, error) {
+	tail := (base + cursor) * model.WordBytes
+	d.Work, d.Probing.Next = QuickWork, tail
 	got, err := DecodeAt(d, n, wire, base, at)
 	if err != nil && raiseLimit(d, err, want, wire) {
+		d.Probing.Next = tail
 		return DecodeAt(d, n, wire, base, at)
 	}
 	return got, err

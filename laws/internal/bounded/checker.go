@@ -2,6 +2,7 @@ package bounded
 
 import (
 	"bytes"
+	"errors"
 	"slices"
 
 	"example.com/abicheck/enum"
@@ -32,6 +33,8 @@ type Checker struct {
 	Options
 	// Tallies has one for each law.
 	Tallies []Tally
+	// Unmet names the rules' own side conditions for which a case was left out.
+	Unmet   []string
 	subject Subject
 
 	twins     map[twinKey]*twins
@@ -79,6 +82,9 @@ func (c *Checker) Reset(sharedParts bool) {
 func (c *Checker) Check(n *model.Node, v *model.Value) (leftOut bool) {
 	s, dynamic := &c.subject, n.Frame().Dynamic
 	fit := s.load(n, v)
+	if fit == unfit && s.wire.err != nil {
+		c.noteUnmet(s.wire.err)
+	}
 	if fit == unfit || fit == longWire && dynamic {
 		return true
 	}
@@ -112,6 +118,12 @@ func (c *Checker) Check(n *model.Node, v *model.Value) (leftOut bool) {
 		others.all = append(others.all, twin{v.Items[0], bytes.Clone(s.wire.wire), slices.Clone(c.met)})
 	}
 	return fit == longWire
+}
+
+func (c *Checker) noteUnmet(err error) {
+	if unfit, isUnfit := errors.AsType[*model.Unfit](err); isUnfit && !slices.Contains(c.Unmet, unfit.Condition) {
+		c.Unmet = append(c.Unmet, unfit.Condition)
+	}
 }
 
 // A failingCase is compared and copied once for all the laws that share a smallest failure.

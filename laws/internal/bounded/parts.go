@@ -53,7 +53,11 @@ func (s *Subject) checkParts() {
 	}
 	// The whole case is the first part, and it has been encoded at its placement already.
 	visits := s.labelled.Trace.Visits
-	s.checkPart(&visits[0], s.labelledWire.wire, s.labelled.Trace)
+	if s.hidesHead() {
+		s.placeAndCheck(&visits[0])
+	} else {
+		s.checkPart(&visits[0], s.labelledWire.wire, s.labelled.Trace)
+	}
 	for start := 1; start < len(visits); {
 		end := start + 1
 		for end < len(visits) && visits[end].Parent != 0 {
@@ -153,7 +157,8 @@ func (s *Subject) checkPart(part *model.Visit, region []byte, trace *model.Trace
 	}
 	if !frame.Dynamic {
 		moved, err := guarded.Place(&s.moved, part.Node, part.Value, part.At, part.Cursor+1)
-		if err != nil || len(moved) < headEnd || !bytes.Equal(moved[headStart:headEnd], head) {
+		isSame := err == nil && len(moved) >= headEnd && bytes.Equal(moved[headStart:headEnd], head)
+		if !isSame && !guarded.IsUnfit(err) {
 			s.blame(1<<ignoresCursor, part, "it is static, but writes another head when the cursor moves on by one")
 		}
 	}
@@ -192,7 +197,7 @@ func (s *Subject) decodeAmongJunk(checks uint8, part *model.Visit, head, tail []
 	s.scratch = guarded.AppendJunk(s.scratch, part.Cursor*wordBytes-len(s.scratch))
 	s.scratch = append(s.scratch, tail...)
 	s.scratch = guarded.AppendJunk(s.scratch, wordBytes)
-	got, err := guarded.ExpectAt(&s.other, part.Node, part.Value, s.scratch, 0, part.At)
+	got, err := guarded.ExpectAt(&s.other, part.Node, part.Value, s.scratch, 0, part.At, part.Cursor)
 	if err == nil && got.Equal(part.Value) {
 		return
 	}

@@ -3,6 +3,7 @@ package bounded
 import (
 	"bytes"
 	"fmt"
+	"slices"
 
 	"example.com/abicheck/internal/core/guarded"
 	"example.com/abicheck/laws/internal/induction"
@@ -52,6 +53,7 @@ func (s *Subject) init(options *Options) {
 	s.words, s.labelled, s.placed, s.moved = words, words, words, words
 	s.labelled.Trace, s.placed.Trace = &model.Trace{}, &model.Trace{}
 	s.other = guarded.Lenient(model.WordOffsets)
+	s.other.Probing, s.decoder.Probing = &model.Probing{}, &model.Probing{}
 }
 
 // A fit says which side conditions a case meets.
@@ -66,6 +68,9 @@ const (
 func (s *Subject) load(n *model.Node, v *model.Value) fit {
 	s.node, s.value, s.found = n, v, found{}
 	if !s.encode(&s.words, &s.wire) {
+		if guarded.IsUnfit(s.wire.err) {
+			return unfit
+		}
 		return fitsAll
 	}
 	broken := n.Broken(v, len(s.wire.wire), model.WordOffsets) &^ s.Drop
@@ -185,7 +190,7 @@ func (s *Subject) decodesAmongJunk() bool {
 		s.scratch = guarded.AppendJunk(s.scratch[:0], wordBytes)
 		s.scratch = append(s.scratch, s.wire.wire...)
 		s.scratch = guarded.AppendJunk(s.scratch, wordBytes)
-		got, err := guarded.ExpectAt(&s.other, s.node, s.value, s.scratch, 1, 0)
+		got, err := guarded.ExpectAt(&s.other, s.node, s.value, s.scratch, 1, 0, s.node.Frame().Head)
 		s.amongJunk = Failed
 		if err == nil && got.Equal(s.value) {
 			s.amongJunk = Passed
@@ -194,16 +199,23 @@ func (s *Subject) decodesAmongJunk() bool {
 	return s.amongJunk == Passed
 }
 
+// hidesHead reports whether the wire lacks the case's head, so that only a whole wire can be decoded.
+func (s *Subject) hidesHead() bool { return s.node.IsArguments() && s.node.Frame().Dynamic }
+
 func (s *Subject) ignoresPrefix() Outcome {
+	if s.hidesHead() {
+		return NotMet
+	}
 	if s.Prefixes <= 1 && s.roundTrip == Passed && s.decodesAmongJunk() {
 		return Passed
 	}
 	s.decoder.Scale, s.decoder.Policy = model.WordOffsets, model.Lenient
-	plain, plainErr := guarded.ExpectAt(&s.decoder, s.node, s.value, s.wire.wire, 0, 0)
+	head := s.node.Frame().Head
+	plain, plainErr := guarded.ExpectAt(&s.decoder, s.node, s.value, s.wire.wire, 0, 0, head)
 	for prefix := 1; prefix <= max(s.Prefixes, 1); prefix++ {
 		s.scratch = guarded.AppendJunk(s.scratch[:(prefix-1)*wordBytes], wordBytes)
 		s.scratch = append(s.scratch, s.wire.wire...)
-		got, err := guarded.ExpectAt(&s.other, s.node, s.value, s.scratch, prefix, 0)
+		got, err := guarded.ExpectAt(&s.other, s.node, s.value, s.scratch, prefix, 0, head)
 		bothFail := err != nil && plainErr != nil
 		if bothFail || err == nil && plainErr == nil && got.Equal(plain) {
 			continue
@@ -253,11 +265,11 @@ func (s *Subject) offsetsInWire() Outcome {
 	outcome, trace, wire := NotMet, s.labelled.Trace, s.labelledWire.wire
 	for i := range trace.Spans {
 		write := &trace.Spans[i]
-		if write.Role != model.RoleOffset {
+		if write.Role != model.RoleOffset || write.Null {
 			continue
 		}
-		to, owner := induction.Target(write, wire), &trace.Visits[write.Visit]
-		endsEmpty := to == len(wire) && owner.End == owner.Cursor
+		to := induction.Target(write, wire)
+		endsEmpty := to == len(wire) && !s.readsPastEnd(wire)
 		if to < 0 || to >= len(wire) && !endsEmpty {
 			return s.fail(func() reason {
 				return reason{why: fmt.Sprintf("The offset in word %d points to word %d, and the wire has %d words.",
@@ -267,4 +279,12 @@ func (s *Subject) offsetsInWire() Outcome {
 		outcome = Passed
 	}
 	return outcome
+}
+
+// readsPastEnd tells a block at the wire's end from an empty one: only its decoder knows how long it is.
+func (s *Subject) readsPastEnd(wire []byte) bool {
+	d := guarded.Lenient(model.WordOffsets)
+	d.Trace = &model.Trace{}
+	_, _ = guarded.Expect(&d, s.node, s.value, wire) // T1 judges the value
+	return slices.ContainsFunc(d.Trace.Spans, func(read model.Span) bool { return read.Start+read.Len > len(wire) })
 }

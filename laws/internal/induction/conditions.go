@@ -52,6 +52,8 @@ type Outcome struct {
 	Dynamic bool
 	// An obligation that had nothing to check, or that has no condition, is in neither set.
 	Held, Failed claim.Obligations
+	// Unmet names the rule's own side condition that the step breaks. Then nothing was checked.
+	Unmet string
 }
 
 // Meets reports whether the step had something to check for each of the needs, and all held.

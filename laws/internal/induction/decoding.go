@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	"example.com/abicheck/internal/core/claim"
 	"example.com/abicheck/internal/core/guarded"
 	"example.com/abicheck/model"
 )
@@ -58,7 +59,7 @@ func (c *Checker) decodeTraced(p model.Policy) problem {
 	}
 	for i := range c.tracedDecoder.Trace.Spans {
 		read := &c.tracedDecoder.Trace.Spans[i]
-		if !c.wrote(read.Start, read.Start+read.Len, sortOf(read, read.Followed)) {
+		if !c.wrote(read.Start, read.Start+read.Len, sortOf(read, read.Followed || read.Null)) {
 			return "the node reads a word that it did not write, or takes a tag for a number, " +
 				"or an offset for either, or the reverse"
 		}
@@ -83,6 +84,9 @@ func (c *Checker) decode(d *model.Decoder, wire []byte) problem {
 	got, err := guarded.DecodeAt(d, c.node, wire, 0, c.at)
 	if err != nil {
 		return problem(err.Error())
+	}
+	if found := c.mayAskEnd(); c.probing.AskedEnd && found != holds {
+		return found
 	}
 	sameShape := got.Choice == want.Choice && len(got.Items) == len(want.Items)
 	if !sameShape || !got.Word.Eq(&want.Word) || !bytes.Equal(got.Bytes, want.Bytes) {
@@ -110,6 +114,17 @@ func (c *Checker) decode(d *model.Decoder, wire []byte) problem {
 const nowhere = -1 << 40
 
 func hasBlocks(l model.Layout, tail int) bool { return l.Dynamic || tail > 0 }
+
+// mayAskEnd says whether the step knows where the reader's end is.
+func (c *Checker) mayAskEnd() problem {
+	switch {
+	case !hasBlocks(c.class.Layout, c.class.Tail):
+		return "a static node asks where the last block ended, which depends on what came before it"
+	case c.needs.Static&c.needs.Dynamic&claim.Strictness == 0:
+		return "the decoder asks where the last block ended, and no selected law checks that; select the round trip too"
+	}
+	return holds
+}
 
 // nextBlock returns that address before the node, and the most that it may be afterwards.
 func (c *Checker) nextBlock() (before, after int) {

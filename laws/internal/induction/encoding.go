@@ -12,6 +12,7 @@ import (
 func (c *Checker) placed() problem {
 	var found problem
 	c.wire, found = c.encode(&c.traced, 0)
+	c.unmet = c.probing.Unmet()
 	if found != holds {
 		return found
 	}
@@ -135,6 +136,9 @@ func (c *Checker) static() problem {
 
 func (c *Checker) ignoresCursor() problem {
 	wire, found := c.encodeAgain(&c.plain, 1)
+	if c.probing.Unmet() != "" {
+		return nothingToCheck
+	}
 	if found == holds && !bytes.Equal(wire[:c.headEnd()], c.wire[:c.headEnd()]) {
 		return "a static node writes another head when the cursor moves on"
 	}
@@ -148,14 +152,14 @@ func (c *Checker) headCanBeHidden() problem {
 		return holds
 	}
 	if frame.Inner > c.class.Tail {
-		return "an argument list's head area is longer than its wire"
+		return "the head area is longer than the whole wire"
 	}
 	pointsToTail := func(write model.Span) bool {
 		isOffset := write.Role == model.RoleOffset && !write.Null
 		return isOffset && write.Start == c.headStart() && Target(&write, c.wire) == c.tailStart()
 	}
 	if frame.Head > 1 || frame.Head == 1 && !slices.ContainsFunc(c.traced.Trace.Spans, pointsToTail) {
-		return "an argument list's head, which is not on the wire, holds more than an offset to its tail"
+		return "the head, which is left off the wire, holds more than an offset to the tail"
 	}
 	return holds
 }
@@ -164,12 +168,14 @@ func (c *Checker) offsetsInTail() problem {
 	found := nothingToCheck
 	for i := range c.traced.Trace.Spans {
 		write := &c.traced.Trace.Spans[i]
-		if write.Role != model.RoleOffset {
+		if write.Role != model.RoleOffset || write.Null {
 			continue
 		}
 		to := Target(write, c.wire)
-		inTail := to == c.tailStart() || c.tailStart() < to && to < c.tailEnd()
-		if !inTail {
+		inTail := c.tailStart() <= to && to < c.tailEnd()
+		// A decoder that reads only its own words finds the block at the tail's end empty.
+		endsEmpty := to == c.tailEnd() && (c.class.Tail == 0 || c.decodeTraced(model.Lenient) == holds)
+		if !inTail && !endsEmpty {
 			return "an offset points outside the node's own tail"
 		}
 		found = holds

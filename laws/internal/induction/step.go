@@ -37,7 +37,9 @@ type Checker struct {
 	// next is what the traced decoder made of where blocks should start.
 	next problem
 
-	why problem
+	// unmet names a side condition of the rule's own that the step does not meet.
+	unmet string
+	why   problem
 }
 
 // NewChecker returns a checker of those conditions.
@@ -70,6 +72,10 @@ func (c *Checker) Check(state enum.State, p *enum.Production) Outcome {
 		default:
 			c.record(&out, next.is, next.check(c))
 		}
+		if c.unmet != "" { // the laws leave such values out
+			c.why = holds
+			return Outcome{Dynamic: out.Dynamic, Unmet: c.unmet}
+		}
 	}
 	return out
 }
@@ -98,6 +104,9 @@ func (c *Checker) Why() string { return string(c.why) }
 
 // Probes returns where the last step put its items.
 func (c *Checker) Probes() []model.Visit {
+	if c.unmet != "" {
+		return nil
+	}
 	visits := c.traced.Trace.Visits
 	return visits[min(1, len(visits)):]
 }

@@ -196,7 +196,7 @@ func (w *worker) follow(p *enum.Production, counts *Counts) {
 func (c *Counts) add(class *enum.Class, p *enum.Production, outcome Outcome) {
 	c.Steps++
 	c.Outcomes[outcome]++
-	c.ByKind.Add(class.Depth, p.Node.Type().Kind)
+	c.ByKind.Add(class.Depth, p.Node.Type())
 	if p.MixesTails() {
 		c.MixedTails++
 	}

@@ -22,19 +22,14 @@ const longestBlob = 65
 
 func checkAtoms(s *search) {
 	f := s.of(atomBoundaries)
-	types := []*model.Type{{Kind: model.Bool}, {Kind: model.Address}, {Kind: model.Function},
-		{Kind: model.Bytes}, {Kind: model.String}}
-	for size := 1; size <= 32; size++ {
-		types = append(types, &model.Type{Kind: model.Uint, Size: 8 * size},
-			&model.Type{Kind: model.Int, Size: 8 * size}, &model.Type{Kind: model.FixedBytes, Size: size})
-	}
-	atoms := 0
-	for _, t := range types {
-		n, err := s.codec.Compile(t)
-		if err != nil {
-			continue // another dialect's
+	var types []*model.Type
+	for _, form := range s.rules.Dialect.Forms() {
+		if form.Kind.IsAtom() && form.Kind != model.Unit {
+			types = append(types, form.Outlines(0)...)
 		}
-		atoms++
+	}
+	for _, t := range types {
+		n := must(s.codec.Compile(t))
 		inside, outside := boundaries(t)
 		for i := range inside {
 			checkAtom(f, n, &inside[i])
@@ -51,7 +46,7 @@ func checkAtoms(s *search) {
 	}
 	f.Scope = fmt.Sprintf("the dialect's %d atoms other than unit, at each end and the middle of their range "+
 		"and just outside it, with each bit of the word flipped; byte strings of 0 to %d bytes, "+
-		"with the low bit of each byte flipped", atoms, longestBlob)
+		"with the low bit of each byte flipped", len(types), longestBlob)
 }
 
 func boundaries(t *model.Type) (inside []model.Value, outside []model.Word) {
@@ -61,6 +56,9 @@ func boundaries(t *model.Type) (inside []model.Value, outside []model.Word) {
 			inside = append(inside, model.Value{Bytes: bytes.Repeat([]byte("é"), n)[:n]})
 		}
 		return inside, nil
+	}
+	if members := uint64(len(t.Names)); t.Enumerated {
+		return []model.Value{{}, {Word: model.Word{members - 1}}}, []model.Word{{members}}
 	}
 	var half, lowest, end model.Word
 	half.Lsh(&model.Word{1}, bits-1)
@@ -102,7 +100,7 @@ func checkAtom(f *Finding, n *model.Node, v *model.Value) {
 	for bit := 0; bit < 8*len(wire); bit += stride {
 		wire[bit/8] ^= 1 << (bit % 8)
 		if got, refusal := guarded.Decode(&strict, n, wire); refusal == nil {
-			if again, _ := guarded.Encode(&encoder, n, got); !bytes.Equal(again, wire) {
+			if again, err := guarded.Encode(&encoder, n, got); !bytes.Equal(again, wire) && !guarded.IsUnfit(err) {
 				f.failEncoding(n, v, model.ByteOffsets, func() string {
 					return fmt.Sprintf("With bit %d of byte %d flipped, the wire is no encoding, "+
 						"and the strict policy gives %s.", bit%8, bit/8, model.FormatValue(n.Type(), got))

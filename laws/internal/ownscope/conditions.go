@@ -101,6 +101,9 @@ func checkConditions(outer *search) {
 func (s *conditionSearch) check(n *model.Node, v *model.Value, scale model.Scale) {
 	s.encoder.Scale, s.decoder.Scale = scale, scale
 	wire, err := guarded.Encode(&s.encoder, n, v)
+	if err != nil && guarded.IsUnfit(err) {
+		return
+	}
 	broken := n.Broken(v, len(wire), scale)
 	wrap, _ := firstWrap(n.Codec(), s.encoder.Trace, scale)
 	alone := s.alone[broken]
@@ -175,20 +178,24 @@ func (s *conditionSearch) collideTags() {
 		"until two tags agree at each of 8, 16 and 32 bits"
 	f.want("tags-equal-names", s.witness(256, s.equalPayloads))
 	f.want("tags-one-signature", s.witness(256, s.oneSignature))
-	unit := &model.Type{}
 	for _, bits := range []int{8, 16, 32} {
-		var c *enum.Case
-		codec := s.at(bits)
-		names, tried := birthday("C", func(name string) uint32 { return uint32(codec.Tag(name, unit)[0]) })
+		c, tried := CollidingTags(s.at(bits))
 		f.Cases += tried
-		if names != nil {
-			c = &enum.Case{
-				Type:  &model.Type{Kind: model.Enum, Parts: []*model.Type{unit, unit}, Names: names},
-				Value: model.Value{Choice: 1, Items: make([]model.Value, 1)},
-			}
-		}
 		f.want("tags-keccak-"+strconv.Itoa(bits), s.witness(bits, c))
 	}
+}
+
+// CollidingTags returns the second constructor of an enum whose two tags agree in their low 32 bits, or nil.
+func CollidingTags(codec *model.Codec) (_ *enum.Case, tried uint64) {
+	unit := &model.Type{}
+	names, tried := birthday("C", func(name string) uint32 { return uint32(codec.Tag(name, unit)[0]) })
+	if names == nil {
+		return nil, tried
+	}
+	return &enum.Case{
+		Type:  &model.Type{Kind: model.Enum, Parts: []*model.Type{unit, unit}, Names: names},
+		Value: model.Value{Choice: 1, Items: make([]model.Value, 1)},
+	}, tried
 }
 
 // maxNames is many times the 2^16 or so that a birthday search of 32 bits needs.

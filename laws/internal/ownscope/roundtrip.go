@@ -51,15 +51,24 @@ func whatWrapped(codec *model.Codec, trace *model.Trace, scale model.Scale) stri
 	if a == b {
 		return fmt.Sprintf("Constructors %d and %d both hash %q, so they %s", earlier+1, s.Number+1, a, upshot)
 	}
+	if !agreeInLowBits(model.Keccak(a), model.Keccak(b), codec.MaxWord()) {
+		return fmt.Sprintf("The Keccak hashes of %q and %q agree once they are cut short, so the constructors %s",
+			a, b, upshot)
+	}
 	return fmt.Sprintf("The Keccak hashes of %q and %q agree in their low %d bits, so the constructors %s",
 		a, b, bits, upshot)
+}
+
+func agreeInLowBits(a, b [model.WordBytes]byte, mask model.Word) bool {
+	x, y := model.WordAt(a[:], 0), model.WordAt(b[:], 0)
+	return x.And(x.Xor(&x, &y), &mask).IsZero()
 }
 
 // firstWrap finds an offset or length that wraps, or a tag that an earlier constructor has.
 func firstWrap(codec *model.Codec, trace *model.Trace, scale model.Scale) (span *model.Span, earlier int) {
 	for i := range trace.Spans {
 		s := &trace.Spans[i]
-		isCount := s.Role == model.RoleOffset || s.Role == model.RoleLength
+		isCount := s.Role == model.RoleOffset && !s.Null || s.Role == model.RoleLength
 		if isCount && !codec.Holds(stored(s, scale)) {
 			return s, 0
 		}

@@ -11,6 +11,7 @@ import (
 	"example.com/abicheck/enum"
 	"example.com/abicheck/internal/core/claim"
 	"example.com/abicheck/internal/core/exhibit"
+	"example.com/abicheck/internal/core/guarded"
 	"example.com/abicheck/model"
 )
 
@@ -40,7 +41,9 @@ type Finding struct {
 	OtherLayout string
 
 	// wanted names the witnesses that must be found.
-	wanted   []string
+	wanted []string
+	// unfit counts the cases that break a side condition of the rules' own.
+	unfit    int
 	smallest *enum.Case
 }
 
@@ -57,6 +60,10 @@ func (g *Group) Check(ctx context.Context, rules model.Rules) map[*claim.Law]*Fi
 	s := g.search(ctx, rules)
 	var own *search
 	for law, f := range s.findings {
+		if f.unfit > 0 {
+			f.Notes = append(slices.Clip(f.Notes),
+				fmt.Sprintf("%d cases break a side condition of the rules' own, and were not checked.", f.unfit))
+		}
 		name := f.missing()
 		if name == "" || f.Counterexample != nil || !law.Languages.Has(rules.Dialect) {
 			continue
@@ -127,6 +134,10 @@ func (f *Finding) want(name string, e *exhibit.Exhibit) {
 
 // fail keeps the smallest failure. It calls lay only for one that is the smallest so far.
 func (f *Finding) fail(n *model.Node, v *model.Value, lay func() exhibit.Exhibit) {
+	if guarded.Unmet(n, v) != "" { // no law speaks of such a value
+		f.unfit++
+		return
+	}
 	if keepSmallest(&f.smallest, n, v) {
 		e := lay()
 		e.Size, f.Counterexample = exhibit.SizeOf(*f.smallest), &e

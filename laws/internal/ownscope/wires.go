@@ -12,6 +12,7 @@ import (
 	"example.com/abicheck/internal/core/claim"
 	"example.com/abicheck/internal/core/exhibit"
 	"example.com/abicheck/internal/core/guarded"
+	"example.com/abicheck/laws/internal/reach"
 	"example.com/abicheck/model"
 )
 
@@ -73,6 +74,7 @@ func checkWires(outer *search) {
 	if !s.solidity() {
 		b.Atoms = []*model.Type{{Kind: model.Address}, {Kind: model.Bytes}}
 	}
+	b, _ = reach.Widen(&s.rules, must(enum.New(s.codec, b)))
 	types := 0
 	for cur := range s.cases(s.codec, b) {
 		if cur.NewType {
@@ -82,7 +84,13 @@ func checkWires(outer *search) {
 		}
 	}
 	u, rng, seeds := must(enum.New(s.codec, b)), rand.New(rand.NewPCG(0, 0)), 0
-	for c := range must(u.Layouts(s.ctx, mutatedDepth)).Cover() {
+	layouts := must(u.Layouts(s.ctx, mutatedDepth))
+	if reach.IsChanged(&s.rules, s.rules.Dialect.FormOf(&model.Type{Kind: model.Tuple, Arguments: true})) {
+		if err := layouts.AddArguments(s.ctx, mutatedDepth); err != nil {
+			panic(err)
+		}
+	}
+	for c := range layouts.Cover() {
 		if seeds == mutatedCases || s.ctx.Err() != nil {
 			break
 		}

@@ -11,6 +11,7 @@ import (
 	"example.com/abicheck/internal/core/claim"
 	"example.com/abicheck/internal/core/exhibit"
 	"example.com/abicheck/internal/core/guarded"
+	"example.com/abicheck/laws/internal/reach"
 	"example.com/abicheck/model"
 )
 
@@ -51,9 +52,13 @@ func checkWrapping(s *search) {
 			}
 		}
 	}
-	if f.Counterexample != nil {
+	// The computation knows nothing of a changed array, which may well differ only when it is long.
+	hasOwnArrays := !reach.IsChanged(&s.rules, s.rules.Dialect.FormOf(&model.Type{Kind: model.Array}))
+	if f.Counterexample != nil || !hasOwnArrays {
 		f.OtherLayout = "its witnesses are computed for the dialect's own layout of arrays, and these rules " +
 			"have another"
+	}
+	if f.Counterexample != nil {
 		return
 	}
 	for _, w := range []struct {
