@@ -77,6 +77,7 @@ func (p *typeParser) structure(start int, name string) parsed {
 			field, _ = p.parameterName()
 		}
 		names = append(names, field)
+		fields[len(fields)-1] = p.labelled(field, fields[len(fields)-1])
 		if !p.accept(";") && !p.accept(",") && !p.peek("}") {
 			p.expected("';' or '}'")
 		}
@@ -122,10 +123,19 @@ func (p *typeParser) fields(shut string) parsed {
 	start := p.skip()
 	var fields []parsed
 	p.list(shut, func() {
-		p.label()
-		fields = append(fields, p.parse())
+		label := p.label()
+		fields = append(fields, p.labelled(label, p.parse()))
 	})
 	return p.product(start, fields)
+}
+
+// labelled names a Solcore field. It copies the field's top, since a declared type is shared.
+func (p *typeParser) labelled(label string, field parsed) parsed {
+	if label != "" && !p.dialect.IsSolidity() {
+		field.Type = new(*field.Type)
+		field.Label = label
+	}
+	return field
 }
 
 // product is unit for no field, and right-nested pairs for several.

@@ -22,6 +22,9 @@ type Type struct {
 	// Names has an enum's constructors. For a tuple it is nil or has the members'
 	// names, which affect neither layout nor signature.
 	Names []string
+	// Label is the name that the type has as a field of a Solcore struct or constructor, if any.
+	// It affects neither layout, signature nor printing.
+	Label string
 }
 
 // Depth is 0 for an atom, and one more than its deepest part's otherwise.

@@ -1,5 +1,5 @@
-// Command abicheck checks the contract ABI of Solcore and Solidity for every
-// type up to a depth, proves it for every type, and encodes, decodes and explains wires.
+// Command abicheck checks the contract ABI of Solcore and Solidity for every type up to a depth, proves it
+// for every type, says whether a change to it is safe, and encodes, decodes and explains wires.
 package main
 
 import (
@@ -8,30 +8,26 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/abicheck/internal/common/cli"
-	"example.com/abicheck/internal/common/interp"
 )
 
-func main() { os.Exit(run()) }
-
-func run() (code int) {
-	// The checks catch a rule's panic for themselves. This is for commands such as encode.
-	defer func() {
-		switch failure := recover().(type) {
-		case nil:
-		case interp.Panic:
-			cli.Say("abicheck", "a rule panicked: "+failure.Error())
-			code = int(cli.Usage)
-		default:
-			panic(failure)
-		}
-	}()
-	return cli.Main(rootCommand())
-}
+func main() { os.Exit(cli.Main(rootCommand())) }
 
 func rootCommand() *cobra.Command {
+	cobra.EnableCommandSorting = false
 	root := checkCommand()
-	root.AddCommand(proveCommand(), countCommand(), lawsCommand(), faultsCommand(), counterexamplesCommand(),
-		replayCommand(), mergeCommand(), encodeCommand(), decodeCommand(), selectorCommand(), explainCommand(),
-		auditCommand(), compareCommand(), vectorsCommand(), serveCommand())
+	group := func(question string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: question, Title: question})
+		for _, cmd := range commands {
+			cmd.GroupID = question
+			root.AddCommand(cmd)
+		}
+	}
+	group("Do these rules keep the laws? (abicheck alone checks them up to a depth)",
+		proveCommand(), countCommand(), mergeCommand(), replayCommand())
+	group("Is this change safe?", compatCommand(), compareCommand())
+	group("Is my interface sound?", auditCommand())
+	group("What do these bytes mean?", decodeCommand(), explainCommand(), encodeCommand(), selectorCommand())
+	group("Does another implementation agree? (see also abidiff)", vectorsCommand(), serveCommand())
+	group("What is checked, and what can go wrong?", lawsCommand(), faultsCommand(), counterexamplesCommand())
 	return root
 }

@@ -32,9 +32,14 @@ type Contract struct {
 	Creation, Runtime Code
 	// Unread names each entry that could not be read, and says why. Items has all the others.
 	Unread []string
+	// Origins has each name and source under which [Read] met the contract, its copies' too.
+	Origins []Origin
 
 	named bool // by the file's content
 }
+
+// An Origin is a contract's name, with the path of its source code if that is known.
+type Origin struct{ Name, Source string }
 
 // An Item is a function, error, event or constructor.
 type Item struct {

@@ -115,7 +115,8 @@ func (c *Contract) addCodeBeside(base string) {
 // add keeps one of the copies of a contract, such as its artifact, its metadata and its entry in build-info, and
 // gives that one what the others have besides.
 func (s *Set) add(c *Contract) {
-	key := c.interfaceKey()
+	key, origin := c.interfaceKey(), Origin{c.Name, c.Source}
+	c.Origins = []Origin{origin}
 	i := slices.IndexFunc(s.byInterface[key], c.isCopyOf)
 	if i < 0 {
 		s.Contracts, s.byInterface[key] = append(s.Contracts, c), append(s.byInterface[key], c)
@@ -123,6 +124,9 @@ func (s *Set) add(c *Contract) {
 	}
 	s.Copies++
 	kept := s.byInterface[key][i]
+	if !slices.Contains(kept.Origins, origin) {
+		kept.Origins = append(kept.Origins, origin)
+	}
 	if !kept.named && c.named {
 		kept.Name, kept.named = c.Name, true
 	}

@@ -1,0 +1,178 @@
+package compat
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/abicheck/internal/common/abijson"
+	"example.com/abicheck/internal/dev/testenv"
+	"example.com/abicheck/model"
+)
+
+// A release is the text of each file in a folder.
+type release map[string]string
+
+func (files release) read(t *testing.T) Version {
+	dir := t.TempDir()
+	for name, text := range files {
+		testenv.WriteFile(t, filepath.Join(dir, name), []byte(text))
+	}
+	return Version{dir, testenv.Must(abijson.Read(dir))}
+}
+
+func compareReleases(t *testing.T, before, after release) *Report {
+	return ABIs(t.Context(), optionsOf(model.Solidity), before.read(t), after.read(t))
+}
+
+func headlines(r *Report) (lines []string) {
+	for _, f := range r.Findings {
+		lines = append(lines, fmt.Sprint(f.Kind, " ", f.Reader, " ", f.Part, " ", f.Item))
+	}
+	return lines
+}
+
+// The members of getReserveData's result in versions 2 and 3 of Aave.
+const (
+	reserveV2 = "(uint256 data) configuration,uint128 liquidityIndex,uint128 variableBorrowIndex," +
+		"uint128 currentLiquidityRate,uint128 currentVariableBorrowRate,uint128 currentStableBorrowRate," +
+		"uint40 lastUpdateTimestamp,address aTokenAddress,address stableDebtTokenAddress," +
+		"address variableDebtTokenAddress,address interestRateStrategyAddress,uint8 id"
+	reserveV3 = "(uint256 data) configuration,uint128 liquidityIndex,uint128 currentLiquidityRate," +
+		"uint128 variableBorrowIndex,uint128 currentVariableBorrowRate,uint128 currentStableBorrowRate," +
+		"uint40 lastUpdateTimestamp,uint16 id,address aTokenAddress,address stableDebtTokenAddress," +
+		"address variableDebtTokenAddress,address interestRateStrategyAddress,uint128 accruedToTreasury," +
+		"uint128 unbacked,uint128 isolationModeTotalDebt"
+)
+
+type abiChange struct {
+	before, after string
+	want          []string
+}
+
+var aave = abiChange{
+	"function getReserveData(address asset) view returns ((" + reserveV2 + "))",
+	"function getReserveData(address asset) view returns ((" + reserveV3 + "))",
+	[]string{"misread old return getReserveData(address)", "refused old return getReserveData(address)"}}
+
+var abiChanges = []abiChange{
+	aave,
+	{"function f()", "function f()\nfunction g()\nevent E()\nerror X()", nil},
+	{"function f() returns (uint256)", "function f() returns (uint8)", nil},
+	{"function f() returns (uint256 a)", "function f() returns (uint256 a,string b)", nil},
+	{"function f(address a,address b)", "function f(address from,address to)", nil},
+	{"function f() view", "function f()", nil},
+	{"function f()", "function f() payable", nil},
+	{"constructor(uint8 a)\nfunction f()", "constructor(bytes a)\nfunction f()", nil},
+	{"function f() returns (uint8)", "function f() returns (uint256)", []string{"refused old return f()"}},
+	{"function f() returns (bool)", "function f()", []string{"refused old return f()"}},
+	{"function f() returns (uint256)", "function f() returns (string)", []string{"misread old return f()"}},
+	{"function f() returns ((uint8 a)[])", "function f() returns ((uint8 a,uint8 b)[])",
+		[]string{"misread old return f()"}},
+	{"function f(address to,address from)", "function f(address from,address to)",
+		[]string{"misread new call f(address,address)"}},
+	{"function f38491(uint256)", "function f116643(uint256)", []string{"misread new call f38491(uint256)"}},
+	{"function f() payable", "function f()", []string{"refused new call f()"}},
+	{"error E(uint8 has,uint8 needs)", "error E(uint8 needs,uint8 has)", []string{"misread old error E(uint8,uint8)"}},
+	{"event E(address a)", "event E(address indexed a)", []string{"refused old log E(address)"}},
+	{"event E(address a)", "event E(address a) anonymous", []string{"refused old log E(address)"}},
+	{"event E(uint8 indexed a,uint8 b)", "event E(uint8 a,uint8 indexed b)", []string{"misread old log E(uint8,uint8)"}},
+	{"event E(string indexed a,string b)", "event E(string a,string indexed b)",
+		[]string{"misread old log E(string,string)"}},
+	{"event E(string indexed a,uint8 b)", "event E(string indexed text,uint8 b)", nil},
+	{"event T(uint8 a)\nevent T(uint8 indexed a)", "event T(uint8 indexed a)\nevent T(uint8 a)", nil},
+	{"event T(uint8 a)\nevent T(uint8 indexed a)", "event T(uint8 a)", []string{"removed old log T(uint8)"}},
+	{"event T(uint8 a)", "event T(uint8 a)\nevent T(uint8 indexed a)", []string{"refused old log T(uint8)"}},
+	{"function f(uint8)\nreceive() external payable\nerror X()\nfunction g(uint8 a,uint8 b)",
+		"function f(uint16)\nfunction g(uint8 b,uint8 a)", []string{"misread new call g(uint8,uint8)",
+			"removed new call f(uint8)", "removed old error X()", "removed new call receive()"}},
+}
+
+func (c abiChange) run(t *testing.T) *Report {
+	return compareReleases(t, release{"C.abi": c.before}, release{"C.abi": c.after})
+}
+
+func TestChangesOfAnABI(t *testing.T) {
+	for _, c := range abiChanges {
+		r := c.run(t)
+		if got := headlines(r); !slices.Equal(got, c.want) || len(r.Undecided) > 0 {
+			t.Errorf("%s to %s: got %q %q, want %q", c.before, c.after, got, r.Undecided, c.want)
+		}
+	}
+}
+
+func TestAMisreadNamesTheMemberThatWasTaken(t *testing.T) {
+	if text := aave.run(t).Text(); !strings.Contains(text, "old reads the new id as aTokenAddress\n") {
+		t.Error(text)
+	}
+}
+
+func TestContractsArePairedByName(t *testing.T) {
+	artifact := func(source, function string) string {
+		return fmt.Sprintf(`{"contractName":"I","sourceName":%q,"abi":[{"name":%q,"inputs":[]}]}`, source, function)
+	}
+	for name, c := range map[string]struct {
+		before, after release
+		want          []string
+		verdict       Verdict
+	}{
+		"one on each side": {release{"A.abi": "function f()"}, release{"B.abi": "function f()"}, nil, Safe},
+		"gone": {release{"A.abi": "function f()", "B.abi": "function g()", "Empty.abi": "[]"},
+			release{"A.abi": "function f()"}, []string{"removed new contract B"}, Breaking},
+		"copies that part": {release{"A.abi": "function f()", "B.abi": "function f()"},
+			release{"A.abi": "function f()", "B.abi": "function g()"}, []string{"removed new call f()"}, Breaking},
+		"by source": {release{"1.json": artifact("a.sol", "f"), "2.json": artifact("b.sol", "f")},
+			release{"1.json": artifact("b.sol", "g"), "2.json": artifact("a.sol", "f")},
+			[]string{"removed new call f()"}, Breaking},
+		"by no source": {release{"1.json": artifact("a.sol", "f")},
+			release{"1.json": artifact("b.sol", "g"), "2.json": artifact("c.sol", "f")}, nil, Incomplete},
+		"a file is cut": {release{"A.abi": "function f()", "B.abi": "function g()"},
+			release{"A.abi": "function f()", "B.json": `{"abi":[`}, nil, Incomplete},
+		"an entry is damaged": {release{"A.abi": "function f()\nfunction g(uint8)"},
+			release{"A.abi": "function f()\nfunction g(uint7)"}, nil, Incomplete},
+	} {
+		r := compareReleases(t, c.before, c.after)
+		if got := headlines(r); !slices.Equal(got, c.want) || r.Verdict != c.verdict {
+			t.Errorf("%s: got %s %q", name, r.Verdict, got)
+		}
+	}
+}
+
+func TestAKnownFindingCoversOnlyItsOwnChange(t *testing.T) {
+	first := abiChange{before: "function f() returns (uint8)", after: "function f() returns (uint16)"}
+	known := testenv.Must(ParseKnown(testenv.Must(json.Marshal(first.run(t)))))
+	second := abiChange{before: first.before, after: "function f() returns (int8)"}
+	for verdict, c := range map[Verdict]abiChange{Safe: first, Breaking: second} {
+		r := c.run(t)
+		r.Accept(known)
+		if r.Verdict != verdict {
+			t.Errorf("%s: got %s", c.after, r.Verdict)
+		}
+	}
+}
+
+// safeEvents are those of Safe 1.3.0 that 1.4.1 has with an indexed member.
+const safeEvents = `event AddedOwner(address owner)
+event ChangedFallbackHandler(address handler)
+event ChangedGuard(address guard)
+event DisabledModule(address module)
+event EnabledModule(address module)
+event ExecutionFailure(bytes32 txHash,uint256 payment)
+event ExecutionSuccess(bytes32 txHash,uint256 payment)
+event RemovedOwner(address owner)`
+
+func compareSafe(t *testing.T) *Report {
+	path := testenv.Package(t, "@safe-global/safe-contracts/build/artifacts/contracts/Safe.sol/Safe.json")
+	after := Version{path, testenv.Must(abijson.Read(path))}
+	return ABIs(t.Context(), optionsOf(model.Solidity), release{"Safe.abi": safeEvents}.read(t), after)
+}
+
+func TestTheOldABIOfSafeCannotReadEightLogs(t *testing.T) {
+	r := compareSafe(t)
+	if len(r.Findings) != 8 || r.count(Refused) != 8 || headlines(r)[0] != "refused old log AddedOwner(address)" {
+		t.Errorf("got %q", headlines(r))
+	}
+}

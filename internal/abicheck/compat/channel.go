@@ -1,0 +1,182 @@
+package compat
+
+import (
+	"errors"
+	"slices"
+
+	"example.com/abicheck/model"
+)
+
+// A channel carries the values of one type to a reader of another. It is not safe for concurrent use.
+type channel struct {
+	writer, reader *model.Node
+	// selector opens the wire of a call or an error.
+	selector []byte
+	// isStranger is set if the selector is another function's or error's, so that no read is right.
+	isStranger bool
+	// events is set for a log. Its writer and reader are then the events' Args.
+	events *events
+
+	encoder model.Encoder
+	decoder model.Decoder
+}
+
+func newChannel(writer, reader *model.Node, policy model.Policy) *channel {
+	return &channel{writer: writer, reader: reader, encoder: model.Encoder{Trace: &model.Trace{}},
+		decoder: model.Decoder{Policy: policy, Trace: &model.Trace{}}}
+}
+
+// A delivery is what became of one value. It is valid until the channel carries the next.
+type delivery struct {
+	kind   Kind
+	wire   []byte
+	topics []model.Topic
+	// read and mismatches are set unless there is a refusal.
+	read       member
+	mismatches [][2]member
+	refusal    error
+
+	outOfStep bool
+	// overflows has one past the range of each atom that the reader took from a length or an offset.
+	overflows []model.Word
+	// effort is what the reader spent on a length that is none.
+	effort int
+}
+
+// spareWork is how many more values than were written a reader may build. Past it, the reader has taken
+// something for a huge length, and on the EVM it runs out of gas.
+const spareWork = 1 << 10
+
+// carry fails only if the value cannot be written.
+func (c *channel) carry(v *model.Value) (d delivery, err error) {
+	written := member{typ: c.writer.Type(), value: v}
+	if c.events != nil {
+		written, err = c.events.carry(&d, v, c.decoder.Policy)
+	} else {
+		err = c.carryWire(&d, v)
+	}
+	switch {
+	case err != nil:
+	case d.refusal != nil:
+		d.kind = Refused
+	case c.isStranger:
+		d.kind = Misread
+	default:
+		if d.mismatches = mismatches(written, d.read); len(d.mismatches) > 0 {
+			d.kind = Misread
+		}
+	}
+	return d, err
+}
+
+var errHugeLength = errors.New("the reader takes a word for a length that is far past the end of the wire")
+
+func (c *channel) carryWire(d *delivery, v *model.Value) (err error) {
+	if d.wire, err = c.encoder.Encode(c.writer, v); err != nil {
+		return err
+	}
+	words := len(d.wire) / model.WordBytes
+	c.decoder.Work = spareWork + (v.Nodes()+words)*weight(c.reader.Type())
+	d.read.typ = c.reader.Type()
+	d.read.value, d.refusal = c.decoder.Decode(c.reader, d.wire)
+	if errors.Is(d.refusal, model.ErrLimit) {
+		d.refusal = errHugeLength
+	}
+	d.effort = len(c.decoder.Trace.Visits)
+	c.checkStep(d)
+	return nil
+}
+
+// weight counts the nodes of a type, with T[k] as k copies.
+func weight(t *model.Type) int {
+	n := 0
+	for _, part := range t.Parts {
+		n += weight(part)
+	}
+	if t.Kind == model.FixedArray {
+		n *= t.Size
+	}
+	return n + 1
+}
+
+// checkStep compares what the reader took each word for with what the writer meant by it.
+func (c *channel) checkStep(d *delivery) {
+	meant, reads := c.encoder.Trace.ByWord(len(d.wire)), c.decoder.Trace
+	// A wire that is refused for its length may be refused before any word is read.
+	d.outOfStep = slices.ContainsFunc(reads.Uses, func(u model.Use) bool { return u.Leniency == model.Truncated })
+	for i := range reads.Spans {
+		read := &reads.Spans[i]
+		written := spanAt(meant, read.Start)
+		if read.Role == model.RolePadding || isInStep(written, read) {
+			continue
+		}
+		d.outOfStep = true
+		t := reads.Visits[read.Visit].Node.Type()
+		if written != nil && t.Bits() > 0 && (written.Role == model.RoleLength || written.Role == model.RoleOffset) {
+			_, highest := ends(t)
+			d.overflows = add(d.overflows, *highest.AddUint64(&highest, 1))
+		}
+	}
+}
+
+func spanAt(byWord []*model.Span, address int) *model.Span {
+	if address < 0 || address/model.WordBytes >= len(byWord) {
+		return nil
+	}
+	return byWord[address/model.WordBytes]
+}
+
+func isInStep(written, read *model.Span) bool {
+	if written == nil || written.Role != read.Role || written.Start != read.Start {
+		return false
+	}
+	return !read.Followed || written.Number == read.Number
+}
+
+// source returns the writer's value whose word the reader took for the atom v, in the last delivery.
+func (c *channel) source(d *delivery, v *model.Value) *model.Value {
+	if c.events != nil {
+		return nil
+	}
+	reads, writes := c.decoder.Trace, c.encoder.Trace
+	i := slices.IndexFunc(reads.Spans, func(s model.Span) bool { return reads.Visits[s.Visit].Value == v })
+	if i < 0 {
+		return nil
+	}
+	written := spanAt(writes.ByWord(len(d.wire)), reads.Spans[i].Start)
+	if written == nil || written.Role != model.RoleData {
+		return nil
+	}
+	return writes.Visits[written.Visit].Value
+}
+
+// events are the two ends of a log.
+type events struct{ writer, reader *model.Event }
+
+// carry returns what the reader should get: the arguments, with a hash for each that the reader has as one.
+func (e *events) carry(d *delivery, v *model.Value, policy model.Policy) (member, error) {
+	log, err := e.writer.Encode(v)
+	if err != nil {
+		return member{}, err
+	}
+	d.wire, d.topics, d.read.typ = log.Data, log.Topics, e.reader.Logged
+	d.read.value, d.refusal = e.reader.Decode(log, policy)
+	// Logs are not traced. Only a wrong number of topics is known to depend on no value.
+	d.outOfStep = !errors.Is(d.refusal, model.ErrWrongEvent)
+
+	args := e.writer.Args.Type()
+	expected := member{typ: &model.Type{Kind: model.Tuple, Parts: slices.Clone(args.Parts), Names: args.Names},
+		value: &model.Value{Items: slices.Clone(v.Items)}}
+	for i, j := range partners(partNames(args), partNames(e.reader.Logged)) {
+		if j == noPartner || !e.reader.Hashed(j) || args.Parts[i].Bits() > 0 {
+			continue
+		}
+		topic, err := e.writer.Args.Part(i).Topic(&v.Items[i])
+		if err != nil {
+			return member{}, err
+		}
+		expected.typ.Parts[i] = e.reader.Logged.Parts[j]
+		expected.value.Items[i] = model.Value{Word: model.WordAt(topic[:], 0)}
+	}
+	return expected, nil
+}

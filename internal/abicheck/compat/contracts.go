@@ -1,0 +1,276 @@
+package compat
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/abicheck/internal/common/abijson"
+	"example.com/abicheck/model"
+)
+
+// A Part says which of an item's wires a finding is about.
+type Part string
+
+// The parts. Calls go from old to new, and the others from new to old.
+const (
+	Call          Part = "call"
+	Return        Part = "return"
+	Log           Part = "log"
+	Revert        Part = "error"
+	WholeContract Part = "contract"
+)
+
+var errPartlyRead = errors.New("it is not in what could be read of the new contract")
+
+// A pair is two versions of one contract.
+type pair struct {
+	ctx      context.Context
+	report   *Report
+	name     string
+	old, new *abijson.Contract
+}
+
+func (p *pair) codec() *model.Codec { return p.report.options.Codec }
+
+func (p *pair) compare() {
+	p.report.Scope.Contracts++
+	olds, news := p.byHash(p.old), p.byHash(p.new)
+	for _, old := range p.old.Items {
+		if old.Kind == "constructor" {
+			continue
+		}
+		p.report.Scope.Items++
+		hash := p.hashOf(old)
+		switch {
+		case len(news[hash]) == 0:
+			p.removed(old)
+		case old.Kind == "event":
+			p.compareEvent(old, olds[hash], news[hash])
+		case old.Kind == "error":
+			p.compareArguments(p.blank(old), closest(old, news[hash]), old)
+		default:
+			p.compareFunction(old, closest(old, news[hash]))
+		}
+	}
+	p.compareEntryPoints()
+}
+
+// hashOf returns what tells an item from the others of a contract: its kind, and its selector or topic.
+func (p *pair) hashOf(item abijson.Item) string {
+	if item.HasSelector() {
+		return item.Kind + p.codec().SelectorOf(item.Declaration()).String()
+	}
+	return item.Kind + p.codec().Canonical(item.Declaration())
+}
+
+func (p *pair) byHash(c *abijson.Contract) map[string][]abijson.Item {
+	items := map[string][]abijson.Item{}
+	for _, item := range c.Items {
+		hash := p.hashOf(item)
+		items[hash] = append(items[hash], item)
+	}
+	return items
+}
+
+// closest picks among items with one hash, as the Transfer events of ERC-20 and ERC-721 have.
+func closest(item abijson.Item, others []abijson.Item) abijson.Item {
+	for _, isClose := range []func(abijson.Item) bool{
+		func(other abijson.Item) bool { return isUnchanged(item, other) },
+		func(other abijson.Item) bool { return topicsOf(item) == topicsOf(other) },
+	} {
+		if i := slices.IndexFunc(others, isClose); i >= 0 {
+			return others[i]
+		}
+	}
+	return others[0]
+}
+
+func isUnchanged(a, b abijson.Item) bool {
+	sameIndexing := a.Anonymous == b.Anonymous && slices.Equal(a.Declaration().Indexed, b.Declaration().Indexed)
+	return a.String() == b.String() && sameIndexing && unchanged(a.Args, b.Args)
+}
+
+func topicsOf(item abijson.Item) (n int) {
+	for _, parameter := range item.Parameters {
+		if parameter.Indexed {
+			n++
+		}
+	}
+	if !item.Anonymous {
+		n++
+	}
+	return n
+}
+
+func (p *pair) blank(item abijson.Item) Finding {
+	f := Finding{Contract: p.name, Item: item.String(), Part: Call, Reader: New}
+	switch item.Kind {
+	case "event":
+		f.Part, f.Reader = Log, Old
+	case "error":
+		f.Part, f.Reader = Revert, Old
+	}
+	return f
+}
+
+func (p *pair) compareFunction(old, next abijson.Item) {
+	p.compareArguments(p.blank(old), old, next)
+	if old.String() != next.String() {
+		return
+	}
+	results := Finding{Contract: p.name, Item: old.String(), Part: Return, Reader: Old}
+	if unchanged(next.Outputs, old.Outputs) {
+		p.report.Scope.Unchanged++
+	} else if c := p.open(results, next.Outputs, old.Outputs); c != nil {
+		p.report.search(p.ctx, results, c)
+	}
+	if old.Mutability == "payable" && next.Mutability != "payable" {
+		p.addExample(old, Refused, "it is no longer payable, so a call that sends value reverts")
+	}
+	if isReadOnly(old) && !isReadOnly(next) {
+		p.report.Notes = append(p.report.Notes, fmt.Sprintf("%s.%s is no longer %s. An old caller uses STATICCALL, "+
+			"which reverts if the function writes.", p.name, old, old.Mutability))
+	}
+}
+
+func isReadOnly(item abijson.Item) bool {
+	return item.Mutability == "view" || item.Mutability == "pure"
+}
+
+func (p *pair) compareArguments(blank Finding, writer, reader abijson.Item) {
+	if isUnchanged(writer, reader) {
+		p.report.Scope.Unchanged++
+		return
+	}
+	c := p.open(blank, writer.Args, reader.Args)
+	if c == nil {
+		return
+	}
+	c.decoder.Selector = p.codec().SelectorOf(writer.Declaration())
+	c.selector, c.isStranger = c.decoder.Selector[:], writer.String() != reader.String()
+	if c.isStranger {
+		blank.Reason = fmt.Sprintf("%s has the selector of %s", reader, writer)
+	}
+	p.report.search(p.ctx, blank, c)
+}
+
+// open returns nil for types that cannot be compiled, and says so in the report.
+func (p *pair) open(blank Finding, writer, reader *model.Type) *channel {
+	w, errWriter := p.codec().CompileArgs(writer)
+	r, errReader := p.codec().CompileArgs(reader)
+	if err := errors.Join(errWriter, errReader); err != nil {
+		p.report.undecided(blank, err)
+		return nil
+	}
+	return newChannel(w, r, p.report.Policy)
+}
+
+// compareEvent sends old each new event of its topic that no other old event is closer to.
+func (p *pair) compareEvent(old abijson.Item, olds, news []abijson.Item) {
+	isHeard := false
+	for _, next := range news {
+		isHeard = isHeard || isUnchanged(next, old)
+		if !isUnchanged(closest(next, olds), old) {
+			continue
+		}
+		isHeard = true
+		if isUnchanged(next, old) {
+			p.report.Scope.Unchanged++
+		} else if c := p.openLog(next, old); c != nil {
+			blank := p.blank(old)
+			blank.WriterType, blank.ReaderType = declareEvent(next), declareEvent(old)
+			p.report.search(p.ctx, blank, c)
+		}
+	}
+	if !isHeard {
+		p.removed(old)
+	}
+}
+
+func declareEvent(item abijson.Item) string {
+	text := declareIndexed(model.Solidity, item.Args, item.Declaration().Indexed)
+	if item.Anonymous {
+		text += " anonymous"
+	}
+	return text
+}
+
+func (p *pair) openLog(writer, reader abijson.Item) *channel {
+	w, errWriter := p.codec().Event(writer.Declaration())
+	r, errReader := p.codec().Event(reader.Declaration())
+	if err := errors.Join(errWriter, errReader); err != nil {
+		p.report.undecided(p.blank(reader), err)
+		return nil
+	}
+	c := newChannel(w.Args, r.Args, p.report.Policy)
+	c.events = &events{w, r}
+	return c
+}
+
+func (p *pair) removed(old abijson.Item) {
+	if len(p.new.Unread) > 0 {
+		p.report.undecided(p.blank(old), errPartlyRead)
+		return
+	}
+	var namesakes []string
+	for _, next := range p.new.Items {
+		if next.Kind == old.Kind && next.Name == old.Name {
+			namesakes = append(namesakes, next.String())
+		}
+	}
+	reason := "the new contract has no such " + old.Kind
+	if len(namesakes) > 0 {
+		reason += ", only " + strings.Join(namesakes, " and ")
+	}
+	if old.Kind == "function" && p.new.Fallback != nil {
+		reason += "; the call goes to its fallback"
+	}
+	p.addExample(old, Removed, reason)
+}
+
+// addExample adds a finding that holds for every value, with the smallest wire of the old item.
+func (p *pair) addExample(old abijson.Item, kind Kind, reason string) {
+	f := p.blank(old)
+	var c *channel
+	if old.Kind == "event" {
+		c = p.openLog(old, old)
+		f.WriterType = declareEvent(old)
+	} else if c = p.open(f, old.Args, old.Args); c != nil {
+		c.selector = new(p.codec().SelectorOf(old.Declaration()))[:]
+	}
+	if c != nil {
+		f = c.describe(f, new(emptiest(old.Args)))
+	}
+	f.Kind, f.Reason = kind, reason
+	f.ReaderType, f.Read, f.NamedRead, f.Mismatches = "", "", "", nil
+	p.report.Findings = append(p.report.Findings, f)
+}
+
+// compareEntryPoints compares what takes the calls that have no selector.
+func (p *pair) compareEntryPoints() {
+	add := func(item string, kind Kind, reason string) {
+		f := Finding{Contract: p.name, Item: item, Part: Call, Kind: kind, Reader: New, Value: "()", Wire: "0x",
+			Reason: reason}
+		if len(p.new.Unread) > 0 {
+			p.report.undecided(f, errPartlyRead)
+			return
+		}
+		p.report.Findings = append(p.report.Findings, f)
+	}
+	if p.old.Receive != nil && p.new.Receive == nil && !hasPayableFallback(p.new) {
+		add("receive()", Removed, "the new contract takes no plain transfer of ether")
+	}
+	switch {
+	case p.old.Fallback != nil && p.new.Fallback == nil:
+		add("fallback()", Removed, "the new contract has no fallback")
+	case hasPayableFallback(p.old) && !hasPayableFallback(p.new):
+		add("fallback()", Refused, "it is no longer payable, so a call that sends value reverts")
+	}
+}
+
+func hasPayableFallback(c *abijson.Contract) bool {
+	return c.Fallback != nil && c.Fallback.Mutability == "payable"
+}
