@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"example.com/abicheck/internal/abicheck/audit"
 	"example.com/abicheck/internal/common/abijson"
+	"example.com/abicheck/internal/common/rulesfile"
 	"example.com/abicheck/internal/core/files"
 	"example.com/abicheck/model"
 )
@@ -17,6 +19,7 @@ import (
 type auditFlags struct {
 	proxy        string
 	facets, list bool
+	timeout      time.Duration
 }
 
 func auditCommand() *cobra.Command {
@@ -39,23 +42,40 @@ bytecode; abidiff contract runs that.`,
 		"the contracts are one diamond's facets; a repeated function is exit 1")
 	cmd.Flags().BoolVar(&a.list, "list", false, "list every item, with a second wire under each leniency")
 	cmd.MarkFlagsMutuallyExclusive("type", "proxy")
-	cmd.RunE = func(cmd *cobra.Command, paths []string) (err error) {
-		var r *audit.Report
-		switch typed := cmd.Flags().Changed("type"); {
+	cmd.Flags().DurationVar(&a.timeout, "timeout", 0, "stop after this long, and exit 3")
+	rules := rulesfile.Add(cmd)
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		typed, dialect := cmd.Flags().Changed("type"), flags.dialect
+		switch {
 		case typed == (len(paths) > 0):
 			return errors.New("give ABI files, or --type")
 		case typed:
-			r, err = auditType(cmd.Context(), flags.dialect, cmd.Flag("type").Value.String())
-			a.list = true
-		case cmd.Flags().Changed("dialect") && !flags.dialect.IsSolidity():
-			return errors.New("ABI JSON has Solidity's types; --dialect goes with --type")
+		case cmd.Flags().Changed("dialect") && !dialect.IsSolidity():
+			return errSolidityOnly
 		default:
-			r, err = a.contracts(cmd.Context(), paths)
+			dialect = model.Solidity
 		}
+		codec, err := rules.Codec(dialect)
 		if err != nil {
 			return err
 		}
-		if err := writeEither(out, r, func() string { return r.Text(a.list) }); err != nil {
+		r := audit.New(codec, rules.Path)
+		err = runUntilStopped(cmd, a.timeout, func(ctx context.Context) (err error) {
+			if typed {
+				err = auditType(ctx, r, codec, cmd.Flag("type").Value.String())
+			} else {
+				err = a.contracts(ctx, r, paths)
+			}
+			if err != nil && ctx.Err() != nil {
+				r.Stop(context.Cause(ctx))
+				return nil
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		if err := writeEither(out, r, func() string { return r.Text(a.list || typed) }); err != nil {
 			return err
 		}
 		return exitFor(r.Verdict)
@@ -63,32 +83,25 @@ bytecode; abidiff contract runs that.`,
 	return cmd
 }
 
-func auditType(ctx context.Context, d model.Dialect, text string) (*audit.Report, error) {
-	n, err := compileType(d.Codec(), text)
+func auditType(ctx context.Context, r *audit.Report, codec *model.Codec, text string) error {
+	n, err := compileType(codec, text)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	r := audit.New(d)
-	return r, r.AddType(ctx, n)
+	return r.AddType(ctx, n)
 }
 
-func (a auditFlags) contracts(ctx context.Context, paths []string) (*audit.Report, error) {
-	set, err := abijson.Read(paths...)
+func (a auditFlags) contracts(ctx context.Context, r *audit.Report, paths []string) error {
+	set, err := readABIs(ctx, paths...)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if unread := set.Unread(); len(unread) > 0 && len(set.Declarations()) == 0 {
-		return nil, errors.New(unread[0])
-	}
-	r := audit.New(model.Solidity)
 	r.Compared = "within each contract"
-	if err := r.AddContracts(ctx, set); err != nil {
-		return nil, err
-	}
+	r.AddContracts(ctx, set)
 	behind := set.Contracts
 	if a.proxy != "" {
 		if behind, err = addProxy(ctx, r, a.proxy, behind); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	if a.facets {
@@ -96,12 +109,12 @@ func (a auditFlags) contracts(ctx context.Context, paths []string) (*audit.Repor
 	} else {
 		r.CompareFiles(namedAlone(behind, paths))
 	}
-	return r, nil
+	return nil
 }
 
 // addProxy returns the contracts other than the proxy, which a folder may hold too.
 func addProxy(ctx context.Context, r *audit.Report, path string, all []*abijson.Contract) ([]*abijson.Contract, error) {
-	set, err := abijson.Read(path)
+	set, err := readABIs(ctx, path)
 	if err != nil {
 		return nil, err
 	}
@@ -113,10 +126,10 @@ func addProxy(ctx context.Context, r *audit.Report, path string, all []*abijson.
 		return files.Same(c.File, proxy.File)
 	})
 	r.CompareProxy(proxy, behind)
-	if len(behind) < len(all) {
-		return behind, nil
+	if len(behind) == len(all) {
+		r.AddContracts(ctx, set)
 	}
-	return behind, r.AddContracts(ctx, set)
+	return behind, nil
 }
 
 // namedAlone returns the contracts that are each the only one in a file that the command line names.

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/abicheck/internal/abicheck/compat"
-	"example.com/abicheck/internal/common/abijson"
 	"example.com/abicheck/internal/common/cli"
 	"example.com/abicheck/model"
 )
@@ -137,23 +136,12 @@ func (f *compatFlags) compareABIs(ctx context.Context, paths []string) (*compat.
 	var versions [2]compat.Version
 	for i, path := range paths {
 		versions[i].Path = path
-		if versions[i].Set, err = readABIs(path); err != nil {
+		versions[i].Set, err = readABIs(ctx, path)
+		if err != nil && ctx.Err() != nil {
+			return compat.Stopped(options, paths[0], paths[1], err), nil
+		} else if err != nil {
 			return nil, err
 		}
 	}
 	return compat.ABIs(ctx, options, versions[0], versions[1]), nil
-}
-
-var errSolidityOnly = errors.New("ABI JSON has Solidity's types; --dialect goes with --type")
-
-// readABIs fails if nothing at all could be read.
-func readABIs(paths ...string) (*abijson.Set, error) {
-	set, err := abijson.Read(paths...)
-	if err != nil {
-		return nil, err
-	}
-	if unread := set.Unread(); len(unread) > 0 && len(set.Declarations()) == 0 {
-		return nil, errors.New(unread[0])
-	}
-	return set, nil
 }

@@ -118,8 +118,20 @@ func (m message) decodeLog(policy model.Policy, result *decoded) (*model.Type, *
 		return nil, nil, err
 	}
 	v, err := event.Decode(model.Log{Topics: m.topics, Data: m.data}, policy)
-	result.Notes = explain.HashNotes(event)
+	result.Notes = slices.Concat(explain.HashNotes(event), trailing(model.Decoder{Policy: policy}, event.Data, m.data))
 	return event.Logged, v, err
+}
+
+// trailing warns of bytes after the encoding, which most policies let through. They often mean a wrong signature.
+func trailing(decoder model.Decoder, n *model.Node, wire []byte) (notes []string) {
+	decoder.Policy &^= model.Strict.Allow(model.Trailing)
+	_, err := decoder.Decode(n, wire)
+	refusal, isRefused := errors.AsType[*model.Refusal](err)
+	if !isRefused || refusal.Leniency != model.Trailing {
+		return nil
+	}
+	return []string{fmt.Sprintf("warning: the value ends at byte 0x%x, and leaves %s unread",
+		refusal.Address, markup.Count(len(wire)-refusal.Address, "trailing byte"))}
 }
 
 func (m message) decodeWire(decoder *model.Decoder, result *decoded) (*model.Value, error) {
@@ -129,6 +141,7 @@ func (m message) decodeWire(decoder *model.Decoder, result *decoded) (*model.Val
 			cli.ErrRefused, suite.Hex(wire[:min(len(wire), len(model.Selector{}))]), suite.Hex(m.selector()))
 	}
 	copy(decoder.Selector[:], m.selector())
+	result.Notes = trailing(*decoder, m.node, wire)
 	v, err := decoder.Decode(m.node, wire)
 	// Only a wire with a word of 2^255 or more can be read in two ways, and running every policy costs time.
 	mayWrap := decoder.Scale == model.ByteOffsets && len(wire) <= explain.MaxWire &&

@@ -13,6 +13,7 @@ import (
 	"example.com/abicheck/internal/abicheck/explain"
 	"example.com/abicheck/internal/common/abijson"
 	"example.com/abicheck/internal/common/cli"
+	"example.com/abicheck/internal/common/markup"
 	"example.com/abicheck/model"
 )
 
@@ -29,6 +30,7 @@ type subjectFlags struct {
 	abi, topics []string
 	returns     bool
 	known       *explain.Known
+	contracts   []*abijson.Contract
 }
 
 func addTypeFlag(cmd *cobra.Command) {
@@ -73,7 +75,7 @@ func (f *subjectFlags) load() (*model.Codec, error) {
 	for _, problem := range set.Unread() {
 		cli.Say("abicheck", "left out "+problem)
 	}
-	f.known = explain.NewKnown(codec, set.Declarations())
+	f.known, f.contracts = explain.NewKnown(codec, set.Declarations()), set.Contracts
 	return codec, nil
 }
 
@@ -132,7 +134,8 @@ func (f *subjectFlags) of(codec *model.Codec, entry model.Declaration) (s subjec
 		entry = model.Declaration{Signature: model.Signature{Args: entry.Outputs}}
 	}
 	if len(f.topics) > 0 && entry.Kind != model.EventEntry {
-		return s, errors.New("--topic goes with an event: write 'event' before its name, and mark what is indexed")
+		return s, errors.New("a log, or --topic, goes with an event: " +
+			"write 'event' before its name, and mark what is indexed")
 	}
 	s.entry = entry
 	s.node, err = codec.CompileArgs(entry.Args)
@@ -159,6 +162,12 @@ func (f *subjectFlags) read(args []string, limit int) (m message, err error) {
 	if err != nil {
 		return m, err
 	}
+	if pasted.Topics != nil {
+		if len(f.topics) > 0 || f.hasType() {
+			return m, errors.New("the JSON is a log with its own topics, so it takes neither --topic nor --type")
+		}
+		f.topics = pasted.Topics
+	}
 	if m.topics, err = parseTopics(f.topics); err != nil {
 		return m, err
 	}
@@ -176,7 +185,22 @@ func (f *subjectFlags) read(args []string, limit int) (m message, err error) {
 	if err == nil && m.selector() == nil {
 		m.data = pasted.Arguments()
 	}
-	return m, cmp.Or(pasted.Doubt(isKnown), err)
+	if err = cmp.Or(pasted.Doubt(isKnown), err); err == nil && m.entry.Kind == model.ConstructorEntry {
+		m.data, err = f.behindCode(m)
+	}
+	return m, err
+}
+
+// behindCode returns a constructor's arguments, from those alone or from a deployment's whole input.
+func (f *subjectFlags) behindCode(m message) ([]byte, error) {
+	n, err := calldata.CodeLength(m.data, m.node, f.contracts)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", cli.ErrRefused, err)
+	}
+	if n > 0 {
+		cli.Say("abicheck", "the arguments follow "+markup.Count(n, "byte")+" of creation code")
+	}
+	return m.data[n:], nil
 }
 
 func (f *subjectFlags) pick(pasted calldata.Pasted, topics []model.Topic) (subject, error) {

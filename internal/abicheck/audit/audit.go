@@ -16,12 +16,16 @@ import (
 type Report struct {
 	Schema int `json:"schema"`
 	// Verdict is incomplete if a type was too wide for the induction, and was only sampled.
-	Verdict    laws.Verdict  `json:"verdict"`
-	Dialect    model.Dialect `json:"dialect"`
-	Sources    []Source      `json:"sources"`
-	Collisions []string      `json:"collisions"`
+	Verdict laws.Verdict  `json:"verdict"`
+	Dialect model.Dialect `json:"dialect"`
+	// Rules names the file that changes the dialect's rules, if any.
+	Rules      string   `json:"rules,omitempty"`
+	Sources    []Source `json:"sources"`
+	Collisions []string `json:"collisions"`
 	// Unread names the files and entries that could not be read, which make the audit incomplete.
 	Unread []string `json:"unread,omitempty"`
+	// Stopped says why the audit ended early, which makes it incomplete.
+	Stopped string `json:"stopped,omitempty"`
 	// Skipped counts the files that are no artifacts, and Copies the contracts that were met again.
 	Skipped int `json:"skipped,omitempty"`
 	Copies  int `json:"copies,omitempty"`
@@ -66,20 +70,33 @@ type Checked struct {
 }
 
 // New starts an audit.
-func New(d model.Dialect) *Report {
-	return &Report{Schema: 1, Verdict: laws.Holds, Dialect: d, Collisions: []string{}, codec: d.Codec(),
-		checked: map[string]laws.TypeResult{}, examples: map[string]example{}}
+func New(codec *model.Codec, rulesFile string) *Report {
+	return &Report{Schema: 1, Verdict: laws.Holds, Dialect: codec.Dialect(), Rules: rulesFile, Sources: []Source{},
+		Collisions: []string{}, codec: codec, checked: map[string]laws.TypeResult{}, examples: map[string]example{}}
 }
 
-// AddContracts audits each contract by itself.
-func (r *Report) AddContracts(ctx context.Context, set *abijson.Set) error {
+// Stop records that not everything was audited.
+func (r *Report) Stop(cause error) {
+	r.Stopped = cause.Error()
+	r.doubt()
+}
+
+func (r *Report) doubt() {
+	if r.Verdict == laws.Holds {
+		r.Verdict = laws.Incomplete
+	}
+}
+
+// AddContracts audits each contract by itself. Once ctx has ended it only compares selectors, which is quick.
+func (r *Report) AddContracts(ctx context.Context, set *abijson.Set) {
 	r.Skipped, r.Copies, r.Unread = r.Skipped+set.Skipped, r.Copies+set.Copies, append(r.Unread, set.Unread()...)
 	for _, c := range set.Contracts {
 		source := Source{Name: c.File, Contract: c.Name, Items: []Item{}, CompilerSelectors: len(c.Selectors)}
 		for _, in := range c.Items {
 			item, err := r.item(ctx, in)
 			if ctx.Err() != nil {
-				return context.Cause(ctx)
+				r.Stop(context.Cause(ctx))
+				break
 			}
 			if err != nil {
 				r.Unread = append(r.Unread, fmt.Sprintf("%q: %.100s: %v", c.File, in, err))
@@ -91,10 +108,9 @@ func (r *Report) AddContracts(ctx context.Context, set *abijson.Set) error {
 		r.compareWithCompiler(c)
 		r.Sources = append(r.Sources, source)
 	}
-	if len(r.Unread) > 0 && r.Verdict == laws.Holds {
-		r.Verdict = laws.Incomplete
+	if len(r.Unread) > 0 {
+		r.doubt()
 	}
-	return nil
 }
 
 func (r *Report) item(ctx context.Context, in abijson.Item) (Item, error) {
@@ -141,6 +157,9 @@ func (r *Report) AddType(ctx context.Context, n *model.Node) error {
 }
 
 func (r *Report) check(ctx context.Context, item *Item, part string, n *model.Node) (err error) {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	result, known := r.checked[n.Type().String()]
 	if !known {
 		if result, err = laws.CheckType(ctx, n); err != nil {
@@ -151,8 +170,8 @@ func (r *Report) check(ctx context.Context, item *Item, part string, n *model.No
 	item.RoundTrip = append(item.RoundTrip, Checked{part, result})
 	if result.Counterexample != nil {
 		r.Verdict = laws.Violated
-	} else if result.Steps == 0 && r.Verdict == laws.Holds {
-		r.Verdict = laws.Incomplete
+	} else if result.Steps == 0 {
+		r.doubt()
 	}
 	return nil
 }
@@ -165,7 +184,7 @@ func (r *Report) checkTags(n *model.Node) {
 			continue
 		}
 		if j, taken := first[n.Tag(i)]; taken {
-			r.collide(fmt.Sprintf("The constructors %s and %s of %.200s have one tag, the hash of %.200q, so the "+
+			r.collide(fmt.Sprintf("The constructors %s and %s of %.200s have one tag, that of %.200q, so the "+
 				"second decodes as the first.",
 				t.Constructor(j), t.Constructor(i), t, r.codec.Preimage(t.Names[i], t.Parts[i])))
 		} else {

@@ -38,7 +38,13 @@ func (r *Report) Text(list bool) string {
 	for _, problem := range r.Unread {
 		b.WriteString(markup.Wrap("NOT READ: ", problem))
 	}
+	if r.Stopped != "" {
+		b.WriteString(markup.Wrap("STOPPED: ", r.Stopped+", after "+markup.Count(items, "item")+"."))
+	}
 	b.WriteString(markup.Wrap("", scope))
+	if r.Rules != "" {
+		b.WriteString(markup.Wrap("", fmt.Sprintf("The rules are those of %s, as %s changes them.", r.Dialect, r.Rules)))
+	}
 	if list {
 		b.WriteString(markup.Wrap("", aboutWays))
 	}
@@ -54,7 +60,7 @@ func (r *Report) Text(list bool) string {
 		laws.Holds: "HOLDS within this scope for " + markup.Count(items, "item") +
 			", and no selectors or tags collide.\n",
 		laws.Violated:   "VIOLATED: see the collisions and counterexamples above.\n",
-		laws.Incomplete: "INCOMPLETE: nothing collides in what was read, but see what was only sampled or not read.\n",
+		laws.Incomplete: "INCOMPLETE: nothing collides in what was read, but see above for what was left out.\n",
 	}[r.Verdict]
 }
 
@@ -71,7 +77,7 @@ func (item Item) text(withExamples bool) string {
 		case c.Counterexample != nil:
 			line(c.Part, "T1 is VIOLATED:\n"+report.Exhibit("    ", c.Counterexample))
 		case c.Steps == 0:
-			line(c.Part, "T1 is not established: the type is too wide for the induction; "+
+			line(c.Part, "T1 is not established: the type is too wide for the induction, or a step of it failed; "+
 				markup.Count(c.Sampled, "random value")+" passed")
 		default:
 			line(c.Part, "T1 holds, in "+markup.Count(c.Steps, "step"))

@@ -1,4 +1,4 @@
-// Package calldata reads hex as people paste it.
+// Package calldata reads hex as people paste it, and as nodes return it.
 package calldata
 
 import (
@@ -21,6 +21,8 @@ type Pasted struct {
 	HasSelector bool
 	// Signature is a dump's "Function:" line.
 	Signature string
+	// Topics is set for a log, and Bytes is then its data.
+	Topics []string
 	// doubt says why the first line may be a title.
 	doubt error
 }
@@ -70,9 +72,16 @@ type parser struct {
 }
 
 // Parse reads hex with or without 0x, over any number of lines, or a block
-// explorer's dump. Lines of text before the hex are passed over. Nothing that
-// may be data is: a damaged line is an error that names it.
+// explorer's dump, or a node's JSON. Lines of text before the hex are passed over.
+// Nothing that may be data is: a damaged line is an error that names it.
 func Parse(text string) (Pasted, error) {
+	if rest, isJSON := findJSON(text); isJSON {
+		return parseAnswer([]byte(rest), 0)
+	}
+	return parseHex(text)
+}
+
+func parseHex(text string) (Pasted, error) {
 	var p parser
 	skipped := false
 	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {

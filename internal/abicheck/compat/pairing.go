@@ -63,6 +63,14 @@ func ABIs(ctx context.Context, o Options, before, after Version) *Report {
 	return r
 }
 
+// Stopped returns the report of a run that ended before both versions were read.
+func Stopped(o Options, oldPath, newPath string, cause error) *Report {
+	r := newReport(o, oldPath, newPath)
+	r.Undecided = []string{"the files were not read: " + cause.Error()}
+	r.settle()
+	return r
+}
+
 func byName(contracts []*abijson.Contract) map[string][]listing {
 	named := map[string][]listing{}
 	for _, c := range contracts {
