@@ -19,12 +19,34 @@ type Covered struct {
 	// Operations counts the cases of each operation, and NotDeclared has those that the target does not do.
 	Operations  map[protocol.Op]int `json:"operations"`
 	NotDeclared []protocol.Op       `json:"notDeclared,omitempty"`
+	// Generated has, for each generator of cases, how many it made and how many of them were run.
+	Generated map[suite.Origin]Share `json:"generated,omitempty"`
 	// The rest are the greatest of each.
 	Depth      int `json:"depth"`
 	Array      int `json:"array"`
 	FixedArray int `json:"fixedArray"`
 	Tuple      int `json:"tuple"`
 	Bytes      int `json:"bytes"`
+}
+
+// A Share says how much of a generator's cases a target ran.
+type Share struct {
+	Made int `json:"made"`
+	Run  int `json:"run"`
+}
+
+// offer counts a task, whether or not the target takes it.
+func (c *Covered) offer(t suite.Task) { c.addShare(t.Origin, Share{Made: 1}) }
+
+func (c *Covered) addShare(origin suite.Origin, more Share) {
+	if origin == "" {
+		return
+	}
+	if c.Generated == nil {
+		c.Generated = map[suite.Origin]Share{}
+	}
+	share := c.Generated[origin]
+	c.Generated[origin] = Share{share.Made + more.Made, share.Run + more.Run}
 }
 
 func (c *Covered) notDeclared(op protocol.Op) {
@@ -37,6 +59,7 @@ func (c *Covered) add(job Job) {
 	if c.Atoms == nil {
 		c.Atoms, c.Operations = map[string]int{}, map[protocol.Op]int{}
 	}
+	c.addShare(job.Origin, Share{Run: 1})
 	if job.Op != "" {
 		c.Operations[job.Op]++
 	}
@@ -71,7 +94,15 @@ func (c Covered) String() string {
 		text += fmt.Sprintf(", T[k] up to k = %d, tuples of up to %s", c.FixedArray, markup.Count(c.Tuple, "member"))
 	}
 	text += " and byte strings of up to " + markup.Count(c.Bytes, "byte") + "."
-	var ran, absent []string
+	var shares, ran, absent []string
+	for _, origin := range slices.Sorted(maps.Keys(c.Generated)) {
+		if share := c.Generated[origin]; share.Made > 0 {
+			shares = append(shares, fmt.Sprintf("%s %d of %d", origin, share.Run, share.Made))
+		}
+	}
+	if shares != nil {
+		text += " Run, of the cases generated: " + strings.Join(shares, ", ") + "."
+	}
 	for _, op := range slices.Sorted(maps.Keys(c.Operations)) {
 		ran = append(ran, fmt.Sprintf("%s (%d)", op, c.Operations[op]))
 	}

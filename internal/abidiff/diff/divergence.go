@@ -71,11 +71,13 @@ func (d *Divergence) judge(answer Answer, policy *model.Policy) Status {
 		return d.judgeProbe(answer, policy)
 	case o.Status == Refused && (mustRefuse || job.MayBeRefused()):
 		return Answered
+	case o.Status == Refused && o.Check == CheckDecode && repeatsNothing(job.Node, &job.Value):
+		return Answered
 	case mustRefuse && (o.Status == Answered || o.Status == Garbled):
 		return overAccepted
 	case o.Status != Answered:
 		return o.Status
-	case o.Check == CheckDecode || job.Op == protocol.DecodeEvent:
+	case o.Check == CheckDecode || job.Reads():
 		if decodes(job, o, answer) {
 			return Answered
 		}
@@ -83,13 +85,28 @@ func (d *Divergence) judge(answer Answer, policy *model.Policy) Status {
 		return wrongValue
 	case bytes.Equal(o.Wire, job.Wire) && sameTopics(o.Topics, job.Topics):
 		return Answered
-	case o.Check == CheckEncode:
+	case o.Check == CheckEncode && job.Entry == nil:
 		d.Loci = loci(job, o.Wire)
 		if v, err := modelDecode(job.Node, o.Wire, model.Strict); err == nil {
 			d.leaves = differingLeaves(job.Type, &job.Value, v)
 		}
 	}
 	return wrongBytes
+}
+
+// repeatsNothing reports whether v has an array of several elements that take no room. A decoder may refuse
+// that: a length that no data backs is what the resource check tells it to distrust.
+func repeatsNothing(n *model.Node, v *model.Value) bool {
+	t := n.Type()
+	if t.Kind == model.Array && len(v.Items) > 1 && n.Part(0).Frame().Head == 0 && suite.ZeroSize(t) {
+		return true
+	}
+	for i := range v.Items {
+		if repeatsNothing(n.Part(slices.Index(t.Parts, t.Item(v, i))), &v.Items[i]) {
+			return true
+		}
+	}
+	return false
 }
 
 func sameTopics(a, b []protocol.Bytes) bool {

@@ -2,8 +2,10 @@ package diff
 
 import (
 	"encoding/json"
+	"fmt"
 
 	"example.com/abicheck/internal/common/protocol"
+	"example.com/abicheck/internal/common/suite"
 	"example.com/abicheck/model"
 )
 
@@ -21,7 +23,8 @@ type Question struct {
 // Questions returns what to ask an adapter, in order.
 func (j Job) Questions() []Question {
 	checks := []string{j.Check()}
-	if checks[0] == CheckEncode && !j.EncodeOnly {
+	isEchoed := j.IsRoundTrip() || j.Op == protocol.Resource
+	if isEchoed && !j.EncodeOnly {
 		checks = append(checks, CheckDecode)
 	}
 	var questions []Question
@@ -43,8 +46,11 @@ func (j Job) Check() string {
 		return CheckSelector
 	case protocol.Packed:
 		return CheckPacked
-	case protocol.EncodeEvent, protocol.DecodeEvent:
+	case protocol.EncodeEvent, protocol.DecodeEvent, protocol.EncodeFilter, protocol.DecodeLog:
 		return CheckEvent
+	}
+	if j.Reads() {
+		return CheckDecode
 	}
 	return CheckEncode
 }
@@ -75,6 +81,12 @@ func (j Job) Observe(q Question, response protocol.Response) Observation {
 		o.Status, o.Message = Panicked, response.Panic
 	case response.Error != nil:
 		o.Status, o.Message = Refused, *response.Error
+	case j.Op.Finds() && response.Found != j.Entry.Name && j.Flaw == "":
+		o.Status, o.Message = Misdirected, fmt.Sprintf("it found %.80q", response.Found)
+	case j.Op == protocol.EncodeFilter && response.Filter == nil:
+		o.Status, o.Message = Garbled, "the response has no filter"
+	case j.Op == protocol.EncodeFilter:
+		o.Topics = suite.FilterTopics(response.Filter)
 	case q.Request.Wire != nil:
 		o.read(j.Decoded(), response.Value)
 	case response.Wire == nil:

@@ -94,7 +94,7 @@ func (r *runner) atomsMatter(ctx context.Context, d *Divergence) bool {
 	if r.info.Compiler || d.scope() != shapeScope || d.Job.ZeroSize() {
 		return false
 	}
-	if !r.takes(swapped) || r.outcome.Stopped != "" {
+	if !r.takes(swapped) || !r.suite.Fits(swapped) || r.outcome.Stopped != "" {
 		return true
 	}
 	job := r.mustJob(swapped)

@@ -4,7 +4,9 @@ package diff
 
 import (
 	"context"
+	"slices"
 
+	"example.com/abicheck/internal/common/markup"
 	"example.com/abicheck/internal/common/protocol"
 	"example.com/abicheck/internal/common/suite"
 	"example.com/abicheck/model"
@@ -65,7 +67,9 @@ type Reproduction struct {
 //	Selector, SelectorABI  CheckSelector, with the four bytes in Wire
 //	Packed                 CheckPacked, with the bytes in Wire
 //	EncodeEvent            CheckEvent, with Topics, and the data in Wire
-//	DecodeEvent            CheckEvent, with a Value of the task's Decoded type
+//	EncodeFilter           CheckEvent, with the filter in Topics
+//	DecodeEvent, DecodeLog CheckEvent, with a Value of the task's Decoded type, and CheckPolicy of each probe
+//	any other              CheckDecode with a Value if it Reads, and else CheckEncode with the Wire
 type Job struct {
 	suite.Task
 	suite.Expected
@@ -77,32 +81,55 @@ type Job struct {
 // NewJob runs a task on the model.
 func NewJob(s *suite.Suite, task suite.Task) (Job, error) {
 	expected, err := s.Expect(task)
-	return Job{Task: task, Expected: expected, Probes: task.Costly}, err
+	return Job{Task: task, Expected: expected, Probes: slices.Concat(task.Costly, task.Damaged)}, err
 }
 
 // String prints the job's input in its dialect's notation.
 func (j Job) String() string { return j.typeText() + " = " + j.valueText() }
 
 func (j Job) typeText() string {
-	switch {
-	case j.Op == protocol.Selector:
-		return j.Text
-	case j.Preimage != "":
-		return j.Preimage
-	case j.Entry != nil:
-		return j.Entry.String()
+	if j.Op == protocol.Selector || j.Entry != nil {
+		return j.Notation()
 	}
 	return j.Node.Codec().Dialect().Format(j.Type)
 }
 
 func (j Job) valueText() string {
-	if j.Invalid != nil {
+	switch {
+	case j.Invalid != nil:
 		return j.Invalid.String()
-	}
-	if j.Preimage != "" {
+	case j.Preimage != "":
 		return ""
+	case j.Op == protocol.EncodeFilter:
+		return model.FormatValue(protocol.FilterValue(j.Type, j.Allowed))
 	}
 	return model.FormatValue(j.Type, &j.Value)
+}
+
+// doing has the start of a sentence for each operation that is no round trip.
+var doing = map[protocol.Op]string{
+	protocol.Selector: "Computing the selector of", protocol.SelectorABI: "Computing the selector of",
+	protocol.SelectorLibrary: "Computing the selector of", protocol.Packed: "Packing",
+	protocol.EncodeEvent: "Writing the log of", protocol.DecodeEvent: "Reading the log of",
+	protocol.EncodeFilter: "Making a filter for", protocol.DecodeLog: "Finding and reading the log of",
+	protocol.EncodeNamed: "Encoding the arguments of", protocol.DecodeNamed: "Decoding the arguments of",
+	protocol.EncodeObject: "Encoding by name the arguments of", protocol.DecodeObject: "Decoding by name the arguments of",
+	protocol.EncodeCall: "Encoding a call of", protocol.DecodeCall: "Decoding a call of",
+	protocol.EncodeResult: "Encoding the result of", protocol.DecodeResult: "Decoding the result of",
+	protocol.EncodeError: "Encoding the revert data of", protocol.DecodeError: "Decoding the revert data of",
+	protocol.EncodeDeploy: "Encoding the arguments of",
+}
+
+// Doing is the subject of a sentence about a job that is no round trip.
+func (j Job) Doing() string {
+	on := markup.Clip(j.typeText(), 120)
+	switch {
+	case j.Op == protocol.Range:
+		return "Encoding " + suite.Words(j.Flaw) + " as " + on
+	case j.Flaw != "":
+		return doing[j.Op] + " " + on + " with " + suite.Words(j.Flaw)
+	}
+	return doing[j.Op] + " " + on
 }
 
 // An Answer is all that a target did with a job.

@@ -1,17 +1,18 @@
 package protocol
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"example.com/abicheck/model"
 )
 
-// An Entry is a function or an event, as solc writes it in ABI JSON.
+// An Entry is one item of a contract's ABI, as solc writes it in JSON.
 type Entry struct {
 	Type   string      `json:"type"`
-	Name   string      `json:"name"`
-	Inputs []Parameter `json:"inputs"`
+	Name   string      `json:"name,omitempty"`
+	Inputs []Parameter `json:"inputs,omitzero"`
 	// Outputs and StateMutability are set for a function, and Anonymous for an event.
 	Outputs         []Parameter `json:"outputs,omitzero"`
 	StateMutability string      `json:"stateMutability,omitempty"`
@@ -39,7 +40,7 @@ func (p Parameter) IsIndexed() bool { return p.Indexed != nil && *p.Indexed }
 func Parameters(tuple *model.Type) []Parameter {
 	parameters := make([]Parameter, len(tuple.Parts))
 	for i, t := range tuple.Parts {
-		p := Parameter{Name: fmt.Sprint("m", i), Type: t.Signature()}
+		p := Parameter{Name: usualName(i), Type: t.Signature()}
 		if tuple.Names != nil {
 			p.Name = tuple.Names[i]
 		}
@@ -54,6 +55,8 @@ func Parameters(tuple *model.Type) []Parameter {
 	}
 	return parameters
 }
+
+func usualName(i int) string { return fmt.Sprint("m", i) }
 
 // Canonical returns the parameter's type as a signature has it.
 func (p Parameter) Canonical() string {
@@ -77,6 +80,11 @@ func (e *Entry) Signature() string { return e.Name + canonicalList(e.Inputs) }
 
 // Args returns the tuple of the entry's inputs.
 func (e *Entry) Args() (*model.Type, error) { return model.Solidity.ParseType(canonicalList(e.Inputs)) }
+
+// Results returns the tuple of the entry's outputs.
+func (e *Entry) Results() (*model.Type, error) {
+	return model.Solidity.ParseType(canonicalList(e.Outputs))
+}
 
 // IsHashed reports whether an indexed parameter of this type leaves only its hash in the log.
 func IsHashed(t *model.Type) bool { return t.Bits() == 0 }
@@ -118,19 +126,34 @@ func (e *Entry) Declaration(args *model.Type) model.Declaration {
 	return d
 }
 
-// String returns an event as source code declares it.
+// String returns the entry as source code declares it. It leaves out the names that [Parameters] makes up,
+// and has _ for none.
 func (e *Entry) String() string {
-	inputs := make([]string, len(e.Inputs))
-	for i, p := range e.Inputs {
-		if inputs[i] = p.Canonical(); p.IsIndexed() {
-			inputs[i] += " indexed"
-		}
-	}
-	text := e.Type + " " + e.Name + "(" + strings.Join(inputs, ",") + ")"
+	text := strings.TrimSpace(e.Type+" "+e.Name) + declaredList(e.Inputs)
 	if e.IsAnonymous() {
 		text += " anonymous"
 	}
+	if len(e.Outputs) > 0 {
+		text += " returns " + declaredList(e.Outputs)
+	}
 	return text
+}
+
+func declaredList(parameters []Parameter) string {
+	texts := make([]string, len(parameters))
+	for i, p := range parameters {
+		texts[i] = p.Type
+		if suffix, isTuple := strings.CutPrefix(p.Type, "tuple"); isTuple {
+			texts[i] = declaredList(p.Components) + suffix
+		}
+		if p.IsIndexed() {
+			texts[i] += " indexed"
+		}
+		if p.Name != usualName(i) {
+			texts[i] += " " + cmp.Or(p.Name, "_")
+		}
+	}
+	return "(" + strings.Join(texts, ",") + ")"
 }
 
 // SignatureTopics is the number of an event's topics that come before those of its inputs.

@@ -26,7 +26,8 @@ func Model(codec *model.Codec, fault string) Implementation {
 		},
 		Selector: m.selector, SelectorLibrary: m.selectorLibrary,
 		SelectorABI: func(function *Entry) ([]byte, error) { return m.selector(function.Signature()) },
-		EncodeEvent: m.encodeEvent, DecodeEvent: m.decodeEvent,
+		EncodeEvent: m.encodeEvent, DecodeEvent: m.decodeEvent, EncodeFilter: m.encodeFilter,
+		Write: m.write, Read: m.read,
 	}
 	if codec.Dialect().IsSolidity() {
 		impl.Hello.Ops = Ops()

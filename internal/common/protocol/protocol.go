@@ -1,5 +1,5 @@
 // Package protocol is the JSON Lines protocol between abidiff and an
-// implementation under test. docs/abidiff.md describes it for adapter writers.
+// implementation under test. docs/adapters.md describes it for adapter writers.
 package protocol
 
 import (
@@ -26,6 +26,10 @@ type Request struct {
 	// Signature is a function as people write it, and ABI is a function or event as ABI JSON has it.
 	Signature string `json:"signature,omitempty"`
 	ABI       *Entry `json:"abi,omitempty"`
+	// Contract is a whole ABI. Arguments has those of the call whose result is meant, for a library that tells
+	// overloads apart by them.
+	Contract  []*Entry        `json:"contract,omitzero"`
+	Arguments json.RawMessage `json:"arguments,omitempty"`
 	// Topics and Wire, its data, make a log.
 	Topics []Bytes `json:"topics,omitzero"`
 	Wire   *Bytes  `json:"wire,omitempty"`
@@ -39,6 +43,10 @@ type Response struct {
 	// Wire is an encoding, a selector, packed bytes or a log's data.
 	Wire  *Bytes          `json:"wire,omitempty"`
 	Value json.RawMessage `json:"value,omitempty"`
+	// Found is the name of the entry that the wire was read as.
+	Found string `json:"found,omitempty"`
+	// Filter has, for each topic, the words that it may be. An empty list allows any.
+	Filter [][]Bytes `json:"filter,omitzero"`
 	// Error is the implementation's refusal, and Panic its crash.
 	Error *string `json:"error,omitempty"`
 	Panic string  `json:"panic,omitempty"`

@@ -27,6 +27,11 @@ type Implementation struct {
 	EncodeEvent     func(event *Entry, args *model.Type, v *model.Value) (Log, error)
 	// DecodeEvent returns a value of event.Logged(args).
 	DecodeEvent func(event *Entry, args *model.Type, log Log) (*model.Value, error)
+	// EncodeFilter is given, for each input, the values that it may have. None means any.
+	EncodeFilter func(event *Entry, args *model.Type, allowed [][]model.Value) ([][]Bytes, error)
+	// Write and Read answer the operations on names and on whole ABIs.
+	Write func(q Query, v *model.Value) ([]byte, error)
+	Read  func(q Query) (Reading, error)
 }
 
 // Serve answers requests until its input ends.
@@ -85,8 +90,12 @@ func (impl Implementation) answer(request Request) (Response, error) {
 		return wireResponse(impl.SelectorABI(request.ABI))
 	case op == SelectorLibrary:
 		return wireResponse(impl.SelectorLibrary(request.ABI))
+	case op == EncodeEvent || op == DecodeEvent:
+		return impl.event(request)
+	case op == EncodeFilter:
+		return impl.filter(request)
 	}
-	return impl.event(request)
+	return impl.query(request)
 }
 
 func wireResponse(wire []byte, err error) (Response, error) {

@@ -11,28 +11,6 @@ import (
 // HostBits has the widths at which the integer types of host languages end. A float holds 24 or 53 bits.
 var HostBits = []int{7, 8, 15, 16, 24, 31, 32, 53, 63, 64, 127, 128, 255}
 
-// Characters that codecs have got wrong: control, zero-width, multi-byte and combining ones, and those of JSON.
-var awkward = []string{"\x00", "\n", "\r", " ", "\x7f", "\u0080", "\u200b", "\u2028", "\ufeff", "\ufffd", "é",
-	"e\u0301", "€", "\U0001f680", "\U0010ffff", `"`, `\`}
-
-// Strings that look like values of other types.
-var lookalikes = []string{"0x", "0x12", "0X1", "12", "true", "null", "AbC"}
-
-// allAtoms returns every atom of the dialect.
-func (s *Suite) allAtoms() []*model.Type {
-	atoms := slices.Clone(s.atoms)
-	for size := 1; size <= model.WordBytes && s.Codec.Dialect().IsSolidity(); size++ {
-		for _, t := range []*model.Type{
-			{Kind: model.Uint, Size: 8 * size}, {Kind: model.Int, Size: 8 * size}, {Kind: model.FixedBytes, Size: size},
-		} {
-			if !slices.ContainsFunc(s.atoms, func(a *model.Type) bool { return a.Kind == t.Kind && a.Size == t.Size }) {
-				atoms = append(atoms, t)
-			}
-		}
-	}
-	return atoms
-}
-
 // edgeValues returns an atom's values at the ends of its range, and at those of host languages' types.
 func (s *Suite) edgeValues(t *model.Type) []model.Value {
 	values := slices.Clone(s.Universe.Values(t))
@@ -56,15 +34,19 @@ func (s *Suite) edgeValues(t *model.Type) []model.Value {
 		add(model.Value{Bytes: []byte{0, 'a', 0}})
 	}
 	if t.Kind == model.String {
-		for _, text := range awkward {
-			add(model.Value{Bytes: []byte(text + "a")})
-			add(model.Value{Bytes: []byte("a" + text)})
-		}
-		for _, text := range lookalikes {
+		for _, text := range edgeTexts() {
 			add(model.Value{Bytes: []byte(text)})
 		}
 	}
 	return values
+}
+
+// someEdgeValues is edgeValues for a main atom, and only the ends of the range for another.
+func (s *Suite) someEdgeValues(t *model.Type) []model.Value {
+	if s.isMain(t) {
+		return s.edgeValues(t)
+	}
+	return s.Universe.Values(t)
 }
 
 // edgeNumbers has 2^k-1, 2^k and 2^k+1 for each host width inside the type, and their negatives if it is signed.
@@ -98,7 +80,7 @@ func pattern(n int) []byte {
 func (s *Suite) edges(dear bool) (cases []enum.Case) {
 	for _, atom := range s.allAtoms() {
 		values := s.edgeValues(atom)
-		list := &model.Type{Kind: model.Array, Parts: []*model.Type{atom}}
+		list := arrayOf(atom)
 		if dear {
 			cases = append(cases, enum.Case{Type: list, Value: model.Value{Items: values}})
 			continue
@@ -117,7 +99,7 @@ func (s *Suite) edges(dear bool) (cases []enum.Case) {
 // long has lengths, sizes and offsets on both sides of 2^8 and 2^16.
 func (s *Suite) long() (cases []enum.Case) {
 	number, blob := s.atoms[0], &model.Type{Kind: model.Bytes}
-	filled := func(t *model.Type, n int) {
+	repeat := func(t *model.Type, n int) {
 		v := model.Value{Items: make([]model.Value, n)}
 		for i := range v.Items {
 			if t.Item(&v, i).Kind == model.Bytes {
@@ -126,36 +108,41 @@ func (s *Suite) long() (cases []enum.Case) {
 		}
 		cases = append(cases, enum.Case{Type: t, Value: Distinct(t, v)})
 	}
-	listOf := func(t *model.Type) *model.Type { return &model.Type{Kind: model.Array, Parts: []*model.Type{t}} }
 	for _, n := range []int{127, 128, 255, 256, 257, 1025, 65535, 65537} {
 		for _, t := range []*model.Type{blob, {Kind: model.String}} {
 			cases = append(cases, enum.Case{Type: t, Value: model.Value{Bytes: pattern(n)}})
 		}
 	}
 	for _, n := range []int{8, 33, 128, 257, 1025} {
-		filled(listOf(number), n)
-		filled(listOf(blob), n)
+		repeat(arrayOf(number), n)
+		repeat(arrayOf(blob), n)
 	}
-	// What follows a long array has a large offset.
-	pair := "pair(array(word),_)"
-	later := []string{"bytes", "array(word)", "tup(bytes)", "sum(word,bytes)", "enum{A,B(bytes)}"}
-	if s.Codec.Dialect().IsSolidity() {
-		pair, later = "(uint8[],_)", []string{"bytes", "uint8[]", "bytes[1]", "(bytes)"}
+	for _, outline := range s.constructors(2, 1) {
+		isProductOfTwo := len(outline.Parts) == 2 && !outline.Kind.IsChoice()
+		if isProductOfTwo {
+			cases = append(cases, s.farOffsets(outline)...)
+		}
+		for n := 4; n <= 300; n += n/2 + 1 {
+			switch {
+			case outline.Kind == model.FixedArray:
+				repeat(&model.Type{Kind: outline.Kind, Size: n, Parts: []*model.Type{number}}, n)
+				repeat(&model.Type{Kind: outline.Kind, Size: n, Parts: []*model.Type{blob}}, n)
+			case outline.Kind == model.Tuple && isProductOfTwo && n < 50:
+				repeat(tupleOf(slices.Repeat([]*model.Type{number, blob}, n)[:n]...), n)
+			}
+		}
 	}
-	for _, text := range later {
+	return cases
+}
+
+// farOffsets puts a byte string, alone and under each constructor, after a long array in a product of two.
+func (s *Suite) farOffsets(product *model.Type) (cases []enum.Case) {
+	blob := &model.Type{Kind: model.Bytes}
+	for _, later := range append(s.under(blob, branches(blob)), filled(blob)) {
 		for _, n := range []int{40, 2100} {
-			t := s.mustParse(strings.Replace(pair, "_", text, 1))
-			v := s.Universe.Least(t)
-			v.Items[0].Items = make([]model.Value, n)
+			t := withParts(product, arrayOf(s.atoms[0]), later.Type)
+			v := model.Value{Items: []model.Value{{Items: make([]model.Value, n)}, later.Value}}
 			cases = append(cases, enum.Case{Type: t, Value: Distinct(t, v)})
-		}
-	}
-	for n := 4; n <= 300 && s.Codec.Dialect().IsSolidity(); n += n/2 + 1 {
-		for _, t := range []*model.Type{number, blob} {
-			filled(&model.Type{Kind: model.FixedArray, Size: n, Parts: []*model.Type{t}}, n)
-		}
-		if n < 50 {
-			filled(&model.Type{Kind: model.Tuple, Parts: slices.Repeat([]*model.Type{number, blob}, n)[:n]}, n)
 		}
 	}
 	return cases

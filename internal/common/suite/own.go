@@ -32,7 +32,7 @@ func (s *Suite) own(own Own, seed uint64, n int) (tasks []Task, err error) {
 	}
 	rng, seen := rand.New(rand.NewPCG(seed, 0)), map[string]bool{}
 	for _, subject := range subjects {
-		key := fmt.Sprint(subject.Op, subject.Type, subject.Preimage, subject.Subject)
+		key := fmt.Sprint(subject.Op, subject.Type, subject.Site())
 		if seen[key] {
 			continue
 		}
@@ -59,7 +59,6 @@ func (s *Suite) own(own Own, seed uint64, n int) (tasks []Task, err error) {
 // subjectsOf returns an entry's tasks, without values. A target that takes no
 // argument lists still gets each parameter alone.
 func (s *Suite) subjectsOf(d model.Declaration) (subjects []Task) {
-	args := onTheWire(d.Args)
 	for _, list := range []*model.Type{d.Args, d.Outputs} {
 		if list == nil {
 			continue
@@ -72,12 +71,28 @@ func (s *Suite) subjectsOf(d model.Declaration) (subjects []Task) {
 	}
 	switch {
 	case d.Kind == model.EventEntry:
-		d.Args = args
-		return append(subjects, eventTasks(d, model.Value{}, s.Codec.Canonical(d))...)
+		return append(subjects, ownEvent(d)...)
 	case d.HasSelector() && d.LibraryTypes == nil:
-		return append(subjects, selectorTasks(d.Name, args, "one of your functions")...)
+		return append(subjects, s.ownFunction(d)...)
 	}
 	return subjects
+}
+
+// Each of a user's entries has a site of its own.
+const ownSubject = "own"
+
+func ownEvent(d model.Declaration) []Task {
+	e := newEvent(d.Name, enum.Case{Type: onTheWire(d.Args)}, d.Indexed, d.Anonymous)
+	e.class = e.entry.String()
+	return e.logTasks(ownSubject)
+}
+
+func (s *Suite) ownFunction(d model.Declaration) []Task {
+	tasks := s.selectorTasks(d.Name, onTheWire(d.Args), ownSubject)
+	for i := range tasks {
+		tasks[i].Class = tasks[i].Preimage
+	}
+	return tasks
 }
 
 // onTheWire returns t as the protocol has it, with no names, enums or decimals.

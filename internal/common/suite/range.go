@@ -24,24 +24,27 @@ func (s *Suite) outOfRange() (tasks []Task) {
 	for _, t := range s.allAtoms() {
 		switch t.Kind {
 		case model.Uint:
-			add(t, "a number that is too large", number(t.Size, 0, false))
-			add(t, "a number that is too large", number(256, 5, false))
-			add(t, "a negative number", number(0, 0, true))
+			add(t, tooLarge, number(t.Size, 0, false))
+			add(t, tooLarge, number(256, 5, false))
+			add(t, negative, number(0, 0, true))
 		case model.Int:
-			add(t, "a number that is too large", number(t.Size-1, 0, false))
-			add(t, "a number that is too small", number(t.Size-1, 1, true))
+			add(t, tooLarge, number(t.Size-1, 0, false))
+			add(t, tooSmall, number(t.Size-1, 1, true))
 		case model.FixedBytes, model.Address:
-			add(t, "too many bytes", protocol.Unchecked{Bytes: pattern(t.Bits()/8 + 1)})
+			add(t, tooManyBytes, protocol.Unchecked{Bytes: pattern(t.Bits()/8 + 1)})
 		}
 	}
-	add(s.mustParse("address"), "too few bytes", protocol.Unchecked{Bytes: pattern(19)})
+	add(s.mustParse("address"), tooFewBytes, protocol.Unchecked{Bytes: pattern(19)})
 	one, large := number(0, 0, false), number(24, 0, false)
-	for _, text := range []string{"uint24[2]", "(uint24,uint24)"} {
-		t := s.mustParse(text)
-		add(t, "too few items", protocol.Unchecked{Items: []protocol.Unchecked{one}})
-		add(t, "too many items", protocol.Unchecked{Items: []protocol.Unchecked{one, one, one}})
-		add(t, "a number that is too large", protocol.Unchecked{Items: []protocol.Unchecked{one, large}})
+	for _, c := range s.under(s.mustParse("uint24"), []model.Value{{}}) {
+		switch {
+		case c.Type.Kind == model.Array:
+			add(c.Type, tooLarge, protocol.Unchecked{Items: []protocol.Unchecked{large}})
+		case len(c.Value.Items) == 2:
+			add(c.Type, tooFewItems, protocol.Unchecked{Items: []protocol.Unchecked{one}})
+			add(c.Type, tooManyItems, protocol.Unchecked{Items: []protocol.Unchecked{one, one, one}})
+			add(c.Type, tooLarge, protocol.Unchecked{Items: []protocol.Unchecked{one, large}})
+		}
 	}
-	add(s.mustParse("uint24[]"), "a number that is too large", protocol.Unchecked{Items: []protocol.Unchecked{large}})
 	return tasks
 }

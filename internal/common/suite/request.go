@@ -16,21 +16,32 @@ func (t Task) Request(e Expected) protocol.Request {
 	}
 	r := t.typed(e, protocol.OpEncode)
 	r.Value = protocol.MarshalValue(t.Type, &t.Value)
-	switch t.Op {
-	case protocol.Range:
+	switch {
+	case t.Op == protocol.Range:
 		r.Value, _ = json.Marshal(t.Invalid) // no field can fail
-	case protocol.Packed, protocol.EncodeEvent:
-		r.Op, r.ABI = string(t.Op), t.Entry
-	case protocol.DecodeEvent:
-		r.Op, r.ABI, r.Value = string(t.Op), t.Entry, nil
-		r.Topics, r.Wire = append([]protocol.Bytes{}, e.Topics...), new(protocol.Bytes(e.Wire))
+	case t.Op == protocol.EncodeFilter:
+		r.Value = protocol.MarshalValue(protocol.FilterValue(t.Type, t.Allowed))
+	case t.Reads():
+		r.Value, r.Wire = nil, new(protocol.Bytes(e.Wire))
+	}
+	if t.Op == protocol.Packed || t.Entry != nil {
+		r.Op, r.ABI, r.Contract = string(t.Op), t.Entry, t.Contract
+	}
+	if t.Op.ReadsLog() {
+		r.Topics = append([]protocol.Bytes{}, e.Topics...)
+	}
+	if t.Call != nil {
+		r.Arguments = protocol.MarshalValue(t.Call.Type, &t.Call.Value)
 	}
 	return r
 }
 
-// DecodeRequest returns the request to decode a wire as the task's type.
+// DecodeRequest returns the request to decode a wire as the task's type, or as the data of its log.
 func (t Task) DecodeRequest(e Expected, wire []byte) protocol.Request {
 	r := t.typed(e, protocol.OpDecode)
+	if t.Reads() {
+		r = t.Request(e)
+	}
 	r.Wire = new(protocol.Bytes(wire))
 	return r
 }

@@ -26,7 +26,7 @@ func (s *Suite) Smaller(t Task) (tasks []Task) {
 	for i := 0; t.HasList() && i < len(t.Type.Parts); i++ { // the list may have nothing to do with it
 		tasks = slices.Insert(tasks, i, Task{Case: enum.Case{Type: t.Type.Parts[i], Value: t.Value.Items[i]}})
 	}
-	return tasks
+	return slices.DeleteFunc(tasks, func(smaller Task) bool { return !s.Fits(smaller) })
 }
 
 // halves returns the first items of a large case, each alone, and the case with fewer items.

@@ -1,5 +1,12 @@
-// Package suite makes the concrete cases that go to other implementations: the
-// cover suite, fixed and random cases, and wires that are no encoding.
+// Package suite makes the concrete cases that go to other implementations, and the model's answers to them.
+//
+// A [Task] is a type and a value, with an operation. Each check has a generator, which takes its atoms and
+// constructors from the dialect's grammar (grammar.go) and crosses them with what the check adds: a place in an
+// event, a naming, a spelling, the rest of an ABI. A generator lists only what no grammar gives, such as words that
+// are awkward for a host language. A task keeps the name of its generator as its Origin, so that a report can say
+// how much of each a target ran.
+//
+// Generators are deterministic. Known lists store a task's [Task.Site], so its parts are names that never change.
 package suite
 
 import (
@@ -7,6 +14,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"example.com/abicheck/enum"
 	"example.com/abicheck/model"
@@ -25,17 +33,23 @@ type Suite struct {
 	// Universe has the main atoms, to which cases shrink.
 	Universe *enum.Universe
 	atoms    []*model.Type
+	// standardOperations makes its tasks once.
+	standardOperations func() []Task
 }
 
 // New returns the dialect's suite.
-func New(d model.Dialect) *Suite {
+func New(d model.Dialect) *Suite { return Of(d.Codec()) }
+
+// Of returns the suite of a codec, whose rules may have been changed.
+func Of(codec *model.Codec) *Suite {
 	names := []string{"word", "bool", "unit", "address", "bytes4", "bytes32", "bytes", "string"}
-	if d.IsSolidity() {
+	if codec.Dialect().IsSolidity() {
 		names = []string{"uint8", "uint256", "uint24", "uint64", "uint128", "int8",
 			"int24", "int256", "address", "bool",
 			"bytes1", "bytes4", "bytes32", "function", "bytes", "string"}
 	}
-	s := &Suite{Codec: d.Codec()}
+	s := &Suite{Codec: codec}
+	s.standardOperations = sync.OnceValue(func() []Task { return s.operations(false) })
 	for _, name := range names {
 		s.atoms = append(s.atoms, s.mustParse(name))
 	}

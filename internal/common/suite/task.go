@@ -2,6 +2,7 @@ package suite
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"example.com/abicheck/enum"
@@ -20,16 +21,27 @@ type Task struct {
 type Operation struct {
 	// Op is empty for encoding and decoding one value.
 	Op protocol.Op
-	// Entry is the function or event.
-	Entry *protocol.Entry
+	// Origin is the generator that made the task. It is empty for a random case, and for a user's own.
+	Origin Origin
+	// Entry is the function, event, error or constructor, and Contract the ABI in which it is to be found.
+	Entry    *protocol.Entry
+	Contract []*protocol.Entry
+	// Call has the arguments of the call, if the task's case is its result.
+	Call *enum.Case
+	// Allowed has the values that a filter allows for each input. None means any.
+	Allowed [][]model.Value
+	// Needs is one of [protocol.Features], if the task's case does not show that it uses it.
+	Needs string
 	// Text is the function as people write it, for [protocol.Selector]. Preimage is what any selector must hash.
 	Text, Preimage string
 	// Invalid is what is sent in place of the case's value, for [protocol.Range].
 	Invalid *protocol.Unchecked
-	// Flaw says what is wrong with Invalid, or with the log to decode. Such a task must be refused.
+	// Flaw names what is wrong with Invalid, or with what is to be decoded. Such a task must be refused.
 	Flaw string
-	// Subject says in a few words what a selector, packed or event task tries.
-	Subject string
+	// Subject names what a task tries that is no round trip, and Class divides a subject further.
+	Subject, Class string
+	// Damaged has other data to read with the topics of a [protocol.DecodeEvent] task.
+	Damaged []Probe
 	// Costly has the wires of a [protocol.Resource] task.
 	Costly []Probe
 }
@@ -44,6 +56,35 @@ func (o Operation) IsRoundTrip() bool { return o.Op == "" || o.Op == protocol.Ar
 
 // MayBeRefused reports whether a refusal is as right as the answer. No rule says what spellings a library must read.
 func (o Operation) MayBeRefused() bool { return o.Op == protocol.Selector && o.Text != o.Preimage }
+
+// Reads reports whether the task is no round trip, and its answer is a value.
+func (o Operation) Reads() bool { return o.Op.Reads() }
+
+// An Origin names a generator.
+type Origin string
+
+// The generators.
+const (
+	OfSteps        Origin = "steps"
+	OfCombinations Origin = "combinations"
+	OfEdges        Origin = "edges"
+	OfText         Origin = "text"
+	OfSelectors    Origin = "selectors"
+	OfPacking      Origin = "packing"
+	OfEvents       Origin = "events"
+	OfFilters      Origin = "filters"
+	OfNames        Origin = "names"
+	OfWholeABIs    Origin = "whole-abis"
+	OfRanges       Origin = "ranges"
+	OfCostlyWires  Origin = "costly-wires"
+)
+
+func from(origin Origin, tasks []Task) []Task {
+	for i := range tasks {
+		tasks[i].Origin = origin
+	}
+	return tasks
+}
 
 // Types returns the task's type, or each member of its list.
 func (t Task) Types() []*model.Type {
@@ -67,10 +108,21 @@ func (t Task) Uses(feature string) bool {
 		return t.Op == protocol.Packed && slices.ContainsFunc(t.Types(), func(p *model.Type) bool {
 			return p.Kind.IsList()
 		})
+	case protocol.UnnamedMember:
+		return slices.ContainsFunc(t.Types(), func(p *model.Type) bool { return Has(p, hasUnnamedMember) })
+	case protocol.IndexedComposite:
+		return t.hashesComposite()
 	}
-	for i := 0; t.Op == protocol.EncodeEvent && i < len(t.Type.Parts); i++ {
-		if t.Entry.Inputs[i].IsIndexed() && !t.Type.Parts[i].Kind.IsAtom() {
-			return feature == protocol.IndexedComposite
+	return feature == t.Needs
+}
+
+func (t Task) hashesComposite() bool {
+	if t.Op != protocol.EncodeEvent && t.Op != protocol.EncodeFilter {
+		return false
+	}
+	for i, part := range t.Type.Parts {
+		if t.Entry.Inputs[i].IsIndexed() && !part.Kind.IsAtom() {
+			return true
 		}
 	}
 	return false
@@ -78,7 +130,7 @@ func (t Task) Uses(feature string) bool {
 
 // Decoded returns the type of what a decoder returns.
 func (t Task) Decoded() *model.Type {
-	if t.Op == protocol.DecodeEvent {
+	if t.Op.ReadsLog() {
 		return t.Entry.Logged(t.Type)
 	}
 	return t.Type
@@ -104,7 +156,7 @@ const standardDepth = 2
 
 // Tasks returns the selected tasks, smallest first. Only random ones depend on wanted.
 func (s *Suite) Tasks(ctx context.Context, selection Selection, wanted func(Task) bool) (tasks []Task, err error) {
-	isWanted := func(t Task) bool { return wanted(t) && (!selection.SkipZeroSize || !t.ZeroSize()) }
+	isWanted := func(t Task) bool { return wanted(t) && (!selection.SkipZeroSize || !t.ZeroSize()) && s.Fits(t) }
 	switch {
 	case !selection.Own.IsEmpty():
 		tasks, err = s.own(selection.Own, selection.Seed, selection.N)
@@ -116,13 +168,21 @@ func (s *Suite) Tasks(ctx context.Context, selection Selection, wanted func(Task
 		tasks = slices.Concat(roundTrips(s.Fixed()), s.operations(true))
 	default:
 		tasks, err = s.systematic(ctx, standardDepth, false)
-		tasks = slices.Concat(tasks, roundTrips(s.Fixed()))
+		combinations := s.Combinations()
+		tasks = slices.Concat(tasks, from(OfCombinations, slices.Concat(roundTrips(combinations), asLists(combinations))))
 		sortBySize(tasks)
 	}
 	if selection.SkipZeroSize {
 		tasks = slices.DeleteFunc(tasks, Task.ZeroSize)
 	}
-	return tasks, err
+	return slices.DeleteFunc(tasks, func(t Task) bool { return !s.Fits(t) }), err
+}
+
+// Fits reports whether the rules encode the task's value. Changed ones may require more of it than its type does.
+func (s *Suite) Fits(t Task) bool {
+	_, err := s.Expect(t)
+	_, isUnfit := errors.AsType[*model.Unfit](err)
+	return !isUnfit
 }
 
 // systematic returns the induction's steps to a depth, with the edges of values and the other operations.
@@ -131,11 +191,10 @@ func (s *Suite) systematic(ctx context.Context, depth int, dear bool) ([]Task, e
 	if err != nil {
 		return nil, err
 	}
-	tasks := roundTrips(slices.Concat(steps, s.edges(dear)))
-	for _, c := range steps {
-		if c.Type.Kind == model.Tuple && c.Type.Nodes() <= listNodes && !dear {
-			tasks = append(tasks, Task{c, Operation{Op: protocol.Arguments}})
-		}
+	tasks := slices.Concat(from(OfSteps, roundTrips(steps)), from(OfEdges, roundTrips(s.edges(dear))))
+	if !dear {
+		short := slices.DeleteFunc(steps, func(c enum.Case) bool { return c.Type.Nodes() > listNodes })
+		tasks = slices.Concat(tasks, from(OfSteps, asLists(short)), from(OfText, roundTrips(s.texts())))
 	}
 	tasks = slices.DeleteFunc(append(tasks, s.operations(dear)...), func(t Task) bool {
 		return t.Op == "" && t.Type.Depth() > depth
@@ -153,63 +212,4 @@ func roundTrips(cases []enum.Case) []Task {
 		tasks[i].Case = c
 	}
 	return tasks
-}
-
-// An Expected is the model's answer to a task.
-type Expected struct {
-	// Node is that of the argument list, if the task has one.
-	Node *model.Node
-	// Wire is the encoding, selector, packed bytes or log data.
-	Wire []byte
-	// Topics is those of the log. For DecodeEvent it is what is sent, and the task's Flaw may have changed it.
-	Topics []protocol.Bytes
-	// Decodes is the value that a decoder must return.
-	Decodes model.Value
-}
-
-// Expect runs a task on the model.
-func (s *Suite) Expect(t Task) (e Expected, err error) {
-	compile := s.Codec.Compile
-	if t.HasList() {
-		compile = s.Codec.CompileArgs
-	}
-	if e.Node, err = compile(t.Type); err != nil {
-		return e, err
-	}
-	e.Decodes = t.Value
-	switch t.Op {
-	case protocol.Selector, protocol.SelectorABI, protocol.SelectorLibrary:
-		hash := model.Keccak(t.Preimage)
-		e.Wire = hash[:len(model.Selector{})]
-	case protocol.Packed:
-		e.Wire, err = e.Node.Pack(&t.Value)
-	case protocol.EncodeEvent, protocol.DecodeEvent:
-		err = s.expectLog(t, &e)
-	default:
-		e.Wire, err = e.Node.Encode(&t.Value)
-	}
-	return e, err
-}
-
-func (s *Suite) expectLog(t Task, e *Expected) error {
-	event, err := s.Codec.Event(t.Entry.Declaration(t.Type))
-	if err != nil {
-		return err
-	}
-	log, err := event.Encode(&t.Value)
-	if err != nil {
-		return err
-	}
-	logged, err := event.Decode(log, model.Strict)
-	if err != nil {
-		return err
-	}
-	e.Wire, e.Topics, e.Decodes = log.Data, protocol.FromLog(log).Topics, *logged
-	switch t.Flaw {
-	case topicMissing:
-		e.Topics = e.Topics[:len(e.Topics)-1]
-	case topicExtra:
-		e.Topics = append(e.Topics, word(model.Word{7}))
-	}
-	return nil
 }

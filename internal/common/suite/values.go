@@ -2,7 +2,6 @@ package suite
 
 import (
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"example.com/abicheck/enum"
@@ -42,6 +41,12 @@ func Distinct(t *model.Type, v model.Value) model.Value {
 	}
 	fill(t, &v)
 	return v
+}
+
+func reversed(values []model.Value) []model.Value {
+	values = slices.Clone(values)
+	slices.Reverse(values)
+	return values
 }
 
 // plainNodes is the size up to which a step's case keeps its first atoms, and so stays the smallest.
@@ -86,21 +91,7 @@ func (s *Suite) boundaries() (cases []enum.Case) {
 		for _, v := range s.Universe.Values(atom) {
 			cases = append(cases, enum.Case{Type: atom, Value: v})
 		}
-		wrappers := []string{"array(_)", "pair(_,_)", "sum(_,unit)", "tup(_)", "enum{A(_),B(unit)}"}
-		if s.Codec.Dialect().IsSolidity() {
-			wrappers = []string{"_[]", "_[2]", "(_,_)"}
-		}
-		for _, wrapper := range wrappers {
-			t := s.mustParse(strings.ReplaceAll(wrapper, "_", atom.String()))
-			v, values := s.Universe.Least(t), s.Universe.Values(atom)
-			if t.Kind == model.Array {
-				v.Items = make([]model.Value, 2)
-			}
-			for i := range v.Items {
-				v.Items[i] = values[max(len(values)-1-i, 0)]
-			}
-			cases = append(cases, enum.Case{Type: t, Value: v})
-		}
+		cases = append(cases, s.under(atom, reversed(s.Universe.Values(atom)))...)
 	}
 	long := &model.Type{Kind: model.Array, Parts: s.atoms[:1]}
 	cases = append(cases, enum.Case{Type: long, Value: Distinct(long, model.Value{Items: make([]model.Value, 5)})})

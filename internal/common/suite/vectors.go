@@ -113,7 +113,7 @@ func operationVectors(t Task, e Expected) (vectors []OperationVector) {
 	switch {
 	case t.Op == "":
 	case t.Flaw != "":
-		vectors = append(vectors, OperationVector{Request: t.Request(e), Flaw: t.Flaw})
+		vectors = append(vectors, OperationVector{Request: t.Request(e), Flaw: Words(t.Flaw)})
 	case t.Op == protocol.Resource:
 		for _, probe := range t.Costly {
 			limit := MaxValuesPerWord * len(probe.Wire) / model.WordBytes
@@ -125,7 +125,12 @@ func operationVectors(t Task, e Expected) (vectors []OperationVector) {
 	case t.Op == protocol.Arguments:
 		vectors = append(vectors, OperationVector{Request: t.Request(e), Response: written},
 			OperationVector{Request: t.DecodeRequest(e, e.Wire), Response: read})
-	case t.Op == protocol.DecodeEvent:
+	case t.Op == protocol.EncodeFilter:
+		vectors = append(vectors, OperationVector{Request: t.Request(e), Response: &protocol.Response{Filter: e.Filter}})
+	case t.Reads():
+		if t.Op.Finds() {
+			read.Found = t.Entry.Name
+		}
 		vectors = append(vectors, OperationVector{Request: t.Request(e), Response: read})
 	default:
 		vectors = append(vectors,
