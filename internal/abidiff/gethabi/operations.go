@@ -19,9 +19,12 @@ func Implementation() protocol.Implementation {
 	alone := func(t *model.Type) *model.Type { return &model.Type{Kind: model.Tuple, Parts: []*model.Type{t}} }
 	return protocol.Implementation{
 		Hello: protocol.Hello{Name: "geth", Version: Version(), Dialect: new(model.Solidity),
-			Unsupported: []string{protocol.IndexedComposite},
+			Unsupported: []string{protocol.IndexedComposite, protocol.UnnamedMember, protocol.BuiltInError},
 			Ops: []protocol.Op{protocol.Arguments, protocol.Range, protocol.Resource, protocol.Selector,
-				protocol.SelectorABI, protocol.EncodeEvent, protocol.DecodeEvent}},
+				protocol.SelectorABI, protocol.EncodeEvent, protocol.DecodeEvent, protocol.EncodeFilter,
+				protocol.EncodeNamed, protocol.DecodeNamed, protocol.EncodeObject, protocol.DecodeObject,
+				protocol.EncodeCall, protocol.DecodeCall, protocol.EncodeResult, protocol.DecodeResult,
+				protocol.EncodeError, protocol.DecodeError, protocol.EncodeDeploy, protocol.DecodeLog}},
 		Encode: func(t *model.Type, v *model.Value) ([]byte, error) {
 			return pack(alone(t), &model.Value{Items: []model.Value{*v}})
 		},
@@ -34,6 +37,7 @@ func Implementation() protocol.Implementation {
 		},
 		EncodeArguments: pack, DecodeArguments: unpack, EncodeUnchecked: packUnchecked,
 		Selector: selector, SelectorABI: selectorABI, EncodeEvent: encodeEvent, DecodeEvent: decodeEvent,
+		EncodeFilter: encodeFilter, Write: write, Read: read,
 	}
 }
 
@@ -60,14 +64,15 @@ func unpack(list *model.Type, wire []byte) (*model.Value, error) {
 		return nil, err
 	}
 	values, err := args.Unpack(wire)
-	if err != nil {
-		return nil, err
-	}
+	return fromGo(list, values), err
+}
+
+func fromGo(list *model.Type, values []any) *model.Value {
 	v := &model.Value{}
 	for i, x := range values {
 		v.Items = append(v.Items, FromGo(list.Parts[i], reflect.ValueOf(x)))
 	}
-	return v, nil
+	return v
 }
 
 var errCannotHold = errors.New("geth's Go type cannot hold the value")
@@ -105,8 +110,8 @@ func setUnchecked(x reflect.Value, v protocol.Unchecked) error {
 	return nil
 }
 
-func parse[T *protocol.Entry | abi.SelectorMarshaling](entry T) (abi.ABI, error) {
-	data, err := json.Marshal([]T{entry})
+func parse[T *protocol.Entry | abi.SelectorMarshaling](entries ...T) (abi.ABI, error) {
+	data, err := json.Marshal(entries)
 	if err != nil {
 		return abi.ABI{}, err
 	}
@@ -152,19 +157,53 @@ func encodeEvent(entry *protocol.Entry, list *model.Type, v *model.Value) (log p
 	return log, err
 }
 
-// decodeEvent does what a generated binding does.
+func encodeFilter(entry *protocol.Entry, list *model.Type, allowed [][]model.Value) ([][]protocol.Bytes, error) {
+	contract, err := parse(entry)
+	if err != nil {
+		return nil, err
+	}
+	event := contract.Events[entry.Name]
+	var query [][]any
+	if !event.Anonymous {
+		query = append(query, []any{event.ID})
+	}
+	for i, input := range event.Inputs {
+		var values []any
+		for _, v := range allowed[i] {
+			values = append(values, ToGo(input.Type.GetType(), list.Parts[i], &v).Interface())
+		}
+		if input.Indexed {
+			query = append(query, values)
+		}
+	}
+	topics, err := abi.MakeTopics(query...)
+	filter := make([][]protocol.Bytes, len(topics))
+	for i, hashes := range topics {
+		filter[i] = []protocol.Bytes{}
+		for _, hash := range hashes {
+			filter[i] = append(filter[i], hash[:])
+		}
+	}
+	return filter, err
+}
+
 func decodeEvent(entry *protocol.Entry, list *model.Type, log protocol.Log) (*model.Value, error) {
 	contract, err := parse(entry)
 	if err != nil {
 		return nil, err
 	}
-	inputs, values := contract.Events[entry.Name].Inputs, map[string]any{}
+	return unpackLog(contract.Events[entry.Name].Inputs, entry, list, log)
+}
+
+// unpackLog does what a generated binding does.
+func unpackLog(inputs abi.Arguments, entry *protocol.Entry, list *model.Type, log protocol.Log) (*model.Value, error) {
+	values := map[string]any{}
 	var topics []common.Hash
 	for _, topic := range log.Topics[min(len(log.Topics), entry.SignatureTopics()):] {
 		topics = append(topics, common.BytesToHash(topic))
 	}
 	indexed := slices.DeleteFunc(slices.Clone(inputs), func(a abi.Argument) bool { return !a.Indexed })
-	err = errors.Join(inputs.UnpackIntoMap(values, log.Data), abi.ParseTopicsIntoMap(values, indexed, topics))
+	err := errors.Join(inputs.UnpackIntoMap(values, log.Data), abi.ParseTopicsIntoMap(values, indexed, topics))
 	if err != nil {
 		return nil, err
 	}

@@ -90,10 +90,12 @@ func rustSnippet(c call) diff.Reproduction {
 		expression = `serde_json::from_str::<Function>(r#"` + c.entry() + `"#).map(|f| f.selector())`
 	case c.is(protocol.Packed):
 		expression = "hex::encode(" + value + ".abi_encode_packed())"
-	case c.is(protocol.DecodeEvent):
+	case protocol.Op(c.Op).ReadsLog():
 		topics := joined(c.Topics, func(_ int, t protocol.Bytes) string { return fmt.Sprintf(`b256!("%x")`, t) })
-		expression = fmt.Sprintf("Event::parse(%q)?.decode_log_parts([%s], &hex::decode(%s)?)",
-			c.ABI, topics, c.wire(rustHex))
+		expression = fmt.Sprintf(`serde_json::from_str::<Event>(r#"%s"#)?.decode_log_parts([%s], &hex::decode(%s)?)`,
+			c.entry(), topics, c.wire(rustHex))
+	case c.ABI != nil:
+		expression = rustEntryCall(c)
 	case c.Wire != nil:
 		expression = fmt.Sprintf("DynSolType::parse(%q)?.abi_decode_params(&hex::decode(%s)?)",
 			c.args.Signature(), c.wire(rustHex))
@@ -101,8 +103,29 @@ func rustSnippet(c call) diff.Reproduction {
 	return program("rust", ".rs", fmt.Sprintf(rustProgram, expression))
 }
 
+// rustEntryCall calls the entry itself, since alloy leaves it to its caller to find one.
+func rustEntryCall(c call) string {
+	kind := map[string]string{"function": "Function", "error": "alloy_json_abi::Error", "constructor": "Constructor"}
+	entry := fmt.Sprintf(`serde_json::from_str::<%s>(r#"%s"#)?`, kind[c.ABI.Type], c.entry())
+	switch op := protocol.Op(c.Op); {
+	case op == protocol.DecodeResult:
+		return entry + ".abi_decode_output(&hex::decode(" + c.wire(rustHex) + ")?)"
+	case op.Finds():
+		return entry + ".abi_decode_input(&hex::decode(" + c.wire(rustHex) + ")?[4..])"
+	case op.Reads():
+		return entry + ".abi_decode_input(&hex::decode(" + c.wire(rustHex) + ")?)"
+	}
+	method := "abi_encode_input"
+	if c.is(protocol.EncodeResult) {
+		method = "abi_encode_output"
+	} else if c.is(protocol.EncodeNamed) {
+		method = "abi_encode_input_raw"
+	}
+	return fmt.Sprintf("%s.%s(&[%s]).map(hex::encode)", entry, method, c.arguments(rustSyntax))
+}
+
 const rustProgram = `#[allow(unused_imports)]
-use {alloy_dyn_abi::*, alloy_json_abi::{Event, Function}, alloy_primitives::{b256, hex, B256}};
+use {alloy_dyn_abi::*, alloy_json_abi::{Constructor, Event, Function}, alloy_primitives::{b256, hex, B256}};
 
 fn main() -> std::result::Result<(), Box<dyn std::error::Error>> {
     println!("{:?}", %s);

@@ -36,7 +36,7 @@ func gethSnippet(c call) diff.Reproduction {
 		return fmt.Sprintf("var %s %s\nif err := json.Unmarshal([]byte(`%s`), &%[1]s); err != nil {\n\tpanic(err)\n}\n",
 			what, kind, text)
 	}
-	args, contract := read("args", "abi.Arguments", c.parameters()), read("contract", "abi.ABI", "["+c.entry()+"]")
+	args, contract := read("args", "abi.Arguments", c.parameters()), read("contract", "abi.ABI", c.contract())
 	var source string
 	switch {
 	case c.is(protocol.Selector):
@@ -45,7 +45,11 @@ func gethSnippet(c call) diff.Reproduction {
 		source = contract + fmt.Sprintf(`fmt.Printf("%%x\n", contract.Methods[%q].ID)`, c.ABI.Name)
 	case c.is(protocol.EncodeEvent):
 		source = "fmt.Println(abi.MakeTopics([]any{" + c.arguments(goSyntax) + "}))"
-	case c.is(protocol.DecodeEvent):
+	case c.is(protocol.EncodeFilter):
+		source = "fmt.Println(abi.MakeTopics([]any{" + strings.Join(c.choices(goSyntax), "}, []any{") + "}))"
+	case c.Contract != nil && !protocol.Op(c.Op).ReadsLog():
+		source = contract + gethEntryCall(c)
+	case protocol.Op(c.Op).ReadsLog():
 		topics := c.Topics[min(len(c.Topics), c.ABI.SignatureTopics()):]
 		hashes := joined(topics, func(_ int, t protocol.Bytes) string {
 			return fmt.Sprintf(`common.HexToHash("%x")`, t)
@@ -55,6 +59,9 @@ func gethSnippet(c call) diff.Reproduction {
 			"values := map[string]any{}\n" +
 			"fmt.Println(abi.ParseTopicsIntoMap(values, indexed, []common.Hash{" + hashes + "}), values)\n" +
 			"fmt.Println(inputs.Unpack(common.FromHex(" + c.wire(goHex) + ")))"
+	case c.is(protocol.DecodeObject):
+		source = args + "values := map[string]any{}\n" +
+			"fmt.Println(args.UnpackIntoMap(values, common.FromHex(" + c.wire(goHex) + ")), values)"
 	case c.Wire != nil:
 		source = args + "fmt.Println(args.Unpack(common.FromHex(" + c.wire(goHex) + ")))"
 	default:
@@ -69,6 +76,32 @@ func gethSnippet(c call) diff.Reproduction {
 	}
 	return program("go", ".go", "package main\n\nimport (\n"+indented("\t", strings.Join(imports, "\n"))+"\n)\n\n"+
 		"func main() {\n"+indented("\t", source)+"\n}")
+}
+
+// gethEntryCall finds the entry in the whole ABI, and uses it.
+func gethEntryCall(c call) string {
+	const check = "if err != nil {\n\tpanic(err)\n}\n"
+	selector := new(model.Keccak(c.ABI.Signature()))[:len(model.Selector{})]
+	find := fmt.Sprintf(`entry, err := contract.MethodById(common.FromHex("%x"))`+"\n", selector) + check
+	if c.ABI.Type == string(model.ErrorEntry) {
+		find = fmt.Sprintf(`entry, err := contract.ErrorByID([4]byte(common.FromHex("%x")))`+"\n", selector) + check
+	}
+	printed := func(packing string) string {
+		return "wire, err := " + packing + c.arguments(goSyntax) + ")\n" + `fmt.Printf("%x %v\n", wire, err)`
+	}
+	switch protocol.Op(c.Op) {
+	case protocol.EncodeDeploy:
+		return printed(`contract.Pack("", `)
+	case protocol.EncodeCall:
+		return find + printed("contract.Pack(entry.Name, ")
+	case protocol.EncodeResult:
+		return find + printed("entry.Outputs.Pack(")
+	case protocol.EncodeError:
+		return find + printed("entry.Inputs.Pack(")
+	case protocol.DecodeResult:
+		return find + "fmt.Println(contract.Unpack(entry.Name, common.FromHex(" + c.wire(goHex) + ")))"
+	}
+	return find + "fmt.Println(entry.Inputs.Unpack(common.FromHex(" + c.wire(goHex) + ")[4:]))"
 }
 
 func goSyntax(t *model.Type, v protocol.Unchecked, items string) string {

@@ -18,6 +18,9 @@ type call struct {
 	protocol.Request
 	args   *model.Type
 	values []protocol.Unchecked
+	// allowed is a filter's values for each input, and resultOf the call whose result the values are.
+	allowed  [][]protocol.Unchecked
+	resultOf *call
 }
 
 func callOf(d *diff.Divergence) call {
@@ -30,6 +33,15 @@ func callOf(d *diff.Divergence) call {
 		c.values = protocol.Uncheck(job.Type, &job.Value).Items
 	default:
 		c.values = []protocol.Unchecked{protocol.Uncheck(job.Type, &job.Value)}
+	}
+	for i, values := range job.Allowed {
+		c.allowed = append(c.allowed, nil)
+		for _, v := range values {
+			c.allowed[i] = append(c.allowed[i], protocol.Uncheck(job.Type.Parts[i], &v))
+		}
+	}
+	if job.Call != nil {
+		c.resultOf = &call{args: job.Call.Type, values: protocol.Uncheck(job.Call.Type, &job.Call.Value).Items}
 	}
 	return c
 }
@@ -47,11 +59,33 @@ func (c call) typeNames() string {
 	return joined(c.args.Parts, func(_ int, t *model.Type) string { return strconv.Quote(t.Signature()) })
 }
 
-// parameters and entry return ABI JSON.
-func (c call) parameters() string { return compact(protocol.Parameters(c.args)) }
-func (c call) entry() string      { return compact(c.ABI) }
+// parameters, entry and contract return ABI JSON.
+func (c call) parameters() string {
+	if c.ABI != nil {
+		return compact(c.ABI.Inputs)
+	}
+	return compact(protocol.Parameters(c.args))
+}
 
-func compact[T []protocol.Parameter | *protocol.Entry | protocol.Request](v T) string {
+func (c call) entry() string { return compact(c.ABI) }
+
+func (c call) contract() string {
+	if c.Contract == nil {
+		return "[" + c.entry() + "]"
+	}
+	return compact(c.Contract)
+}
+
+// choices returns, for each input, the values that a filter allows with commas between them.
+func (c call) choices(write syntax) []string {
+	choices := make([]string, len(c.allowed))
+	for i, values := range c.allowed {
+		choices[i] = write.items(&model.Type{Parts: c.args.Parts[i : i+1]}, values)
+	}
+	return choices
+}
+
+func compact[T []protocol.Parameter | *protocol.Entry | []*protocol.Entry | protocol.Request](v T) string {
 	data, _ := json.Marshal(v) // no field can fail
 	return string(data)
 }

@@ -24,6 +24,9 @@ func javaSnippet(c call) diff.Reproduction {
 			"System.out.println(FunctionEncoder.encode(" + function + ").substring(0, 10));"
 	case c.is(protocol.DecodeEvent):
 		source = javaEvent(c)
+	case c.is(protocol.EncodeCall):
+		function := fmt.Sprintf("new Function(%q, values, List.of())", c.ABI.Name)
+		source = values(c.values) + "System.out.println(FunctionEncoder.encode(" + function + "));"
 	case c.is(protocol.Packed):
 		source = values(c.values) + "values.forEach(value -> System.out.print(TypeEncoder.encodePacked(value)));"
 	case c.Wire != nil:

@@ -137,7 +137,7 @@ func countsOuterDimensionOnly(impl *protocol.Implementation) {
 	own := impl.EncodeArguments
 	impl.EncodeArguments = func(args *model.Type, v *model.Value) ([]byte, error) {
 		wire, err := own(args, v)
-		if err != nil || len(args.Parts) != 2 || args.Parts[1].Kind != model.String {
+		if err != nil || len(args.Parts) != 2 || args.Parts[1].Kind != model.Bytes {
 			return wire, err
 		}
 		if first := args.Parts[0]; first.Kind == model.FixedArray && first.Parts[0].Kind == model.FixedArray {

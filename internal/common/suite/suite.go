@@ -33,6 +33,8 @@ type Suite struct {
 	// Universe has the main atoms, to which cases shrink.
 	Universe *enum.Universe
 	atoms    []*model.Type
+	// isStock is set if no rule was changed.
+	isStock bool
 	// standardOperations makes its tasks once.
 	standardOperations func() []Task
 }
@@ -48,7 +50,7 @@ func Of(codec *model.Codec) *Suite {
 			"int24", "int256", "address", "bool",
 			"bytes1", "bytes4", "bytes32", "function", "bytes", "string"}
 	}
-	s := &Suite{Codec: codec}
+	s := &Suite{Codec: codec, isStock: len(new(codec.Rules()).Changes()) == 0}
 	s.standardOperations = sync.OnceValue(func() []Task { return s.operations(false) })
 	for _, name := range names {
 		s.atoms = append(s.atoms, s.mustParse(name))

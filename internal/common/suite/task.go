@@ -180,6 +180,9 @@ func (s *Suite) Tasks(ctx context.Context, selection Selection, wanted func(Task
 
 // Fits reports whether the rules encode the task's value. Changed ones may require more of it than its type does.
 func (s *Suite) Fits(t Task) bool {
+	if s.isStock {
+		return true
+	}
 	_, err := s.Expect(t)
 	_, isUnfit := errors.AsType[*model.Unfit](err)
 	return !isUnfit

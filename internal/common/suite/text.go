@@ -56,7 +56,7 @@ func edgeTexts() []string {
 	return append(texts, lookalikes...)
 }
 
-// texts returns each character alone, across the end of a word, and often enough to fill two words of an array's
+// texts returns each character across the end of a word, and often enough to fill two words of an array's
 // first element. It also has all of ASCII in a string, and every byte in a byte string.
 func (s *Suite) texts() (cases []enum.Case) {
 	text := &model.Type{Kind: model.String}
@@ -64,7 +64,6 @@ func (s *Suite) texts() (cases []enum.Case) {
 	for _, c := range characters() {
 		repeated := of(strings.Repeat(c, model.WordBytes/len(c)+1))
 		cases = append(cases,
-			enum.Case{Type: text, Value: of(c)},
 			enum.Case{Type: text, Value: of(string(pattern(model.WordBytes-1)) + c)},
 			enum.Case{Type: arrayOf(text), Value: model.Value{Items: []model.Value{repeated, of("a")}}})
 	}

@@ -227,6 +227,9 @@ public final class Web3jAdapter {
     if (request.op().equals("packed")) {
       return Map.of("wire", "0x" + String.join("", values.stream().map(TypeEncoder::encodePacked).toList()));
     }
+    if (request.op().equals("encode-call")) {
+      return Map.of("wire", FunctionEncoder.encode(new Function(request.abi().name(), values, List.of())));
+    }
     return Map.of("wire", "0x" + FunctionEncoder.encodeConstructor(values));
   }
 
@@ -236,7 +239,7 @@ public final class Web3jAdapter {
       unsupported.add("tuple"); // such a release decodes one only into a generated class
     }
     return Map.of("name", "web3j", "unsupported", unsupported,
-        "ops", List.of("arguments", "range", "resource", "packed", "selector-abi", "decode-event"));
+        "ops", List.of("arguments", "range", "resource", "packed", "selector-abi", "decode-event", "encode-call"));
   }
 
   private static Map<String, Object> answer(Request request) throws ReflectiveOperationException {

@@ -1,11 +1,22 @@
 //! An abidiff adapter for alloy-dyn-abi.
 
-use alloy_dyn_abi::{DynSolType as Type, DynSolValue as Value};
-use alloy_json_abi::Function;
+use alloy_dyn_abi::{DynSolType as Type, DynSolValue as Value, EventExt, FunctionExt, JsonAbiExt};
+use alloy_json_abi::{Event, Function, JsonAbi};
 use alloy_primitives::{hex, B256};
 use serde_json::{json, Value as Json};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// Calls a decoder. Before release 1 each takes one more argument, which turns its checks on.
+macro_rules! decode {
+    ($entry:expr, $method:ident, $($argument:expr),+) => {{
+        #[cfg(not(feature = "before-1"))]
+        let decoded = $entry.$method($($argument),+);
+        #[cfg(feature = "before-1")]
+        let decoded = $entry.$method($($argument),+, true);
+        decoded?
+    }};
+}
 
 fn bytes(text: &Json) -> Result<Vec<u8>> {
     Ok(hex::decode(text.as_str().ok_or("not hex")?)?)
@@ -51,17 +62,69 @@ fn from_library(value: &Value) -> Json {
     }
 }
 
-fn decode_event(request: &Json) -> Result<Json> {
-    use alloy_dyn_abi::EventExt;
-    let event: alloy_json_abi::Event = serde_json::from_str(&request["abi"].to_string())?;
+fn decode_event(event: &Event, request: &Json) -> Result<Json> {
     let topics: Vec<B256> = serde_json::from_value(request["topics"].clone())?;
-    #[cfg(not(feature = "before-1"))]
-    let log = event.decode_log_parts(topics, &bytes(&request["wire"])?)?;
-    #[cfg(feature = "before-1")]
-    let log = event.decode_log_parts(topics, &bytes(&request["wire"])?, true)?;
+    let log = decode!(event, decode_log_parts, topics, &bytes(&request["wire"])?);
     let (mut indexed, mut body) = (log.indexed.iter(), log.body.iter());
     let in_order = event.inputs.iter().filter_map(|input| if input.indexed { indexed.next() } else { body.next() });
-    Ok(json!({"value": in_order.map(from_library).collect::<Json>()}))
+    Ok(json!({"found": event.name, "value": in_order.map(from_library).collect::<Json>()}))
+}
+
+fn read(found: &str, values: &[Value]) -> Json {
+    json!({"found": found, "value": values.iter().map(from_library).collect::<Json>()})
+}
+
+const NO_ENTRY: &str = "the contract has no such entry";
+
+/// Returns the function that the request means, as the library has it in the whole ABI.
+fn function_in(contract: &JsonAbi, request: &Json) -> Result<Function> {
+    let meant: Function = serde_json::from_str(&request["abi"].to_string())?;
+    if request["contract"].is_null() {
+        return Ok(meant);
+    }
+    let overloads = contract.function(&meant.name).ok_or(NO_ENTRY)?;
+    Ok(overloads.iter().find(|f| f.selector() == meant.selector()).ok_or(NO_ENTRY)?.clone())
+}
+
+fn contract_of(request: &Json) -> Result<JsonAbi> {
+    let entries = &request["contract"];
+    Ok(if entries.is_null() { JsonAbi::default() } else { serde_json::from_str(&entries.to_string())? })
+}
+
+fn decode_entry(op: &str, request: &Json) -> Result<Json> {
+    let (contract, wire) = (contract_of(request)?, bytes(&request["wire"])?);
+    let (selector, rest) = wire.split_at(wire.len().min(4));
+    Ok(match op {
+        "decode-named" => read("", &decode!(function_in(&contract, request)?, abi_decode_input, &wire)),
+        "decode-result" => read("", &decode!(function_in(&contract, request)?, abi_decode_output, &wire)),
+        "decode-call" => {
+            let function = contract.functions().find(|f| f.selector()[..] == *selector).ok_or(NO_ENTRY)?;
+            read(&function.name, &decode!(function, abi_decode_input, rest))
+        }
+        "decode-error" => {
+            let error = contract.errors().find(|e| e.selector()[..] == *selector).ok_or(NO_ENTRY)?;
+            read(&error.name, &decode!(error, abi_decode_input, rest))
+        }
+        "decode-log" => {
+            let topic = bytes(&request["topics"][0])?;
+            decode_event(contract.events().find(|e| e.selector()[..] == topic).ok_or(NO_ENTRY)?, request)?
+        }
+        _ => decode_event(&serde_json::from_str(&request["abi"].to_string())?, request)?,
+    })
+}
+
+fn encode_entry(op: &str, request: &Json, values: &[Value]) -> Result<Vec<u8>> {
+    let contract = contract_of(request)?;
+    Ok(match op {
+        "encode-named" => function_in(&contract, request)?.abi_encode_input_raw(values)?,
+        "encode-call" => function_in(&contract, request)?.abi_encode_input(values)?,
+        "encode-result" => function_in(&contract, request)?.abi_encode_output(values)?,
+        "encode-deploy" => contract.constructor.as_ref().ok_or(NO_ENTRY)?.abi_encode_input(values)?,
+        _ => {
+            let meant: alloy_json_abi::Error = serde_json::from_str(&request["abi"].to_string())?;
+            contract.errors().find(|e| e.selector() == meant.selector()).ok_or(NO_ENTRY)?.abi_encode_input(values)?
+        }
+    })
 }
 
 fn answer(request: &Json) -> Result<Json> {
@@ -69,12 +132,16 @@ fn answer(request: &Json) -> Result<Json> {
     let op = request["op"].as_str().unwrap_or_default();
     match op {
         "hello" => {
-            let ops = ["arguments", "range", "resource", "selector", "selector-abi", "packed", "decode-event"];
-            return Ok(json!({"name": "alloy", "ops": ops}));
+            let ops = [
+                "arguments", "range", "resource", "selector", "selector-abi", "packed", "decode-event", "encode-named",
+                "decode-named", "encode-call", "decode-call", "encode-result", "decode-result", "encode-error",
+                "decode-error", "encode-deploy", "decode-log",
+            ];
+            return Ok(json!({"name": "alloy", "ops": ops, "unsupported": ["built-in-error"]}));
         }
         "selector" => return wire(&Function::parse(request["signature"].as_str().unwrap_or_default())?.selector()[..]),
         "selector-abi" => return wire(&serde_json::from_str::<Function>(&request["abi"].to_string())?.selector()[..]),
-        "decode-event" => return decode_event(request),
+        _ if op.starts_with("decode-") => return decode_entry(op, request),
         _ => {}
     }
     let is_list = request["types"].is_array();
@@ -86,6 +153,9 @@ fn answer(request: &Json) -> Result<Json> {
         return Ok(json!({"value": if is_list { &items } else { &items[0] }}));
     }
     let value = to_library(&list, &as_list(&request["value"]))?;
+    if op.starts_with("encode-") {
+        return wire(&encode_entry(op, request, value.as_tuple().unwrap_or_default())?);
+    }
     if !list.matches(&value) {
         return Err("the value does not match the type".into());
     }

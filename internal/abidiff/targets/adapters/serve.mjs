@@ -3,21 +3,25 @@ import { createInterface } from 'node:readline';
 
 /**
  * @typedef {{name?: string, type: string, components?: Parameter[], indexed?: boolean}} Parameter
- * @typedef {{type: string, name: string, inputs: Parameter[], anonymous?: boolean}} Entry
- * @typedef {Value[]} Values
- * @typedef {string | boolean | bigint | number | Values} Value
- * @typedef {{topics: readonly string[], data: string}} Log
- * @typedef {{id: number, op: string, type?: string, types?: string[], value: Value, wire: string,
- *   signature: string, abi: Entry, topics: string[]}} Request
+ * @typedef {{type: string, name: string, inputs: Parameter[], outputs?: Parameter[], anonymous?: boolean}} Entry
+ * @typedef {unknown} Value
+ * @typedef {{id: number, op: string, type?: string, types?: string[], value?: Value, arguments?: Value[],
+ *   wire: string, signature: string, abi: Entry, contract: Entry[], topics: string[]}} Request
+ *
+ * A call is a request with its values as the library takes them. Its parameters describe those values.
+ * @typedef {Request & {parameters: Parameter[], values: Value[], callValues: Value[]}} Call
+ * A result has the list that the library decoded as it is: an array, or an object by position or by name.
+ * @typedef {{wire?: string, topics?: readonly string[], filter?: readonly Topic[], found?: string, list?: Value}} Result
+ * @typedef {string | readonly string[] | null} Topic
+ * @typedef {(tuple: Value, name: string, position: number) => Value} Member
  *
  * @typedef {object} Library
- * @property {{name: string, unsupported: string[], ops: string[]}} hello
- * @property {(parameters: Parameter[], values: Value[]) => string} encode
- * @property {(parameters: Parameter[], wire: string) => Value[]} decode
- * @property {(written: string | Entry) => string} selector
- * @property {(types: string[], values: Value[]) => string} [pack]
- * @property {(event: Entry, values: Value[]) => Log} [encodeEvent]
- * @property {(event: Entry, log: Log) => Value[]} decodeEvent
+ * @property {string} name
+ * @property {string[]} unsupported
+ * @property {Record<string, ((call: Call) => Result) | false | undefined>} operations
+ *   One that this release has no function for is false or undefined. It is then not declared, and never sent.
+ * @property {(digits: string) => Value} [number] makes an integer, if the library takes no bigint
+ * @property {Member} [memberByName]
  */
 
 /**
@@ -39,62 +43,111 @@ function parse(text) {
   return { name: '', type: 'tuple' + text.slice(end + 1), components };
 }
 
+/** @type {(parameter: Parameter) => Parameter} */
+const elementOf = (array) => ({ ...array, type: array.type.slice(0, array.type.lastIndexOf('[')) });
+
 /**
- * Applies a function to each atom. It checks no count, so a value that does not fit still reaches the library.
+ * It checks no count, so a value that does not fit still reaches the library.
  * @param {Parameter} parameter
  * @param {Value} value
- * @param {(type: string, atom: Value) => Value} convert
+ * @param {{number: (digits: string) => Value, objects: boolean}} way
  * @returns {Value}
  */
-function mapAtoms(parameter, value, convert) {
+function toLibrary(parameter, value, way) {
+  const { type, components } = parameter;
+  const items = /** @type {Value[]} */ (value);
+  if (type.endsWith(']')) return items.map((item) => toLibrary(elementOf(parameter), item, way));
+  if (components) {
+    const members = items.map((item, i) => toLibrary(components[i] ?? components[0], item, way));
+    if (!way.objects) return members;
+    // The keys are in reverse, so that only their names can put them in order.
+    return Object.fromEntries(members.map((member, i) => [components[i].name, member]).reverse());
+  }
+  if (type === 'string') return Buffer.from(String(value).slice(2), 'hex').toString();
+  return type.includes('int') ? way.number(String(value)) : value;
+}
+
+/** @type {Member} */
+const byPosition = (tuple, name, position) => Object(tuple)[position] ?? Object(tuple)[name];
+/** @type {Member} */
+const byName = (tuple, name, position) => Object(tuple)[Array.isArray(tuple) ? position : name];
+
+/**
+ * @param {Parameter} parameter
+ * @param {Value} value
+ * @param {Member} member
+ * @returns {Value}
+ */
+function fromLibrary(parameter, value, member) {
   const { type, components } = parameter;
   if (type.endsWith(']')) {
-    const element = { ...parameter, type: type.slice(0, type.lastIndexOf('[')) };
-    return Array.from(/** @type {Value[]} */ (value), (item) => mapAtoms(element, item, convert));
+    return Array.from(/** @type {Value[]} */ (value), (item) => fromLibrary(elementOf(parameter), item, member));
   }
-  if (!components) return convert(type, value);
-  // Some libraries return a tuple as an object, by name or by position.
-  const items = Array.isArray(value) ? value : components.map((c, i) => Object(value)[c.name || i]);
-  return Array.from(items, (item, i) => mapAtoms(components[i] ?? components[0], item, convert));
+  if (components) {
+    if (Array.isArray(value) && value.length !== components.length) return `${value.length} items`;
+    return components.map((c, i) => fromLibrary(c, member(value, c.name ?? '', i), member));
+  }
+  if (type === 'string') return typeof value === 'string' ? '0x' + Buffer.from(value).toString('hex') : null;
+  return type === 'bool' && typeof value === 'boolean' ? value : String(value);
 }
 
-/** @type {(type: string, atom: Value) => Value} */
-function toLibrary(type, atom) {
-  if (type === 'string') return Buffer.from(String(atom).slice(2), 'hex').toString();
-  return type.includes('int') ? BigInt(String(atom)) : atom;
+/** @type {(request: Request) => Parameter[]} */
+function parametersOf({ op, type, types, abi }) {
+  const texts = types ?? [String(type)];
+  if (!abi) return texts.map(parse);
+  if (op.endsWith('result')) return abi.outputs ?? [];
+  // What a log has only the hash of is bytes32 in "types".
+  return abi.inputs.map((input, i) => (texts[i] === 'bytes32' ? { name: input.name, type: 'bytes32' } : input));
 }
 
-/** @type {(type: string, atom: Value) => Value} */
-function fromLibrary(type, atom) {
-  if (type === 'string') return '0x' + Buffer.from(String(atom)).toString('hex');
-  return type.includes('int') ? String(atom) : atom;
+/** @type {(library: Library, request: Request) => Call} */
+function callOf(library, request) {
+  const { op, types, value, abi } = request;
+  const parameters = op.startsWith('selector') ? [] : parametersOf(request);
+  const way = { number: library.number ?? BigInt, objects: op === 'encode-object' };
+  /** @type {(list: Parameter[], items: Value) => Value[]} */
+  const convert = (list, items) => (Array.isArray(items) ? items.map((item, i) => toLibrary(list[i], item, way)) : []);
+  // A filter has an array of values for each input.
+  const list = op === 'encode-filter' ? parameters.map((p) => ({ ...p, type: p.type + '[]' })) : parameters;
+  const values = value === undefined ? [] : convert(list, types ? value : [value]);
+  return { ...request, parameters, values, callValues: convert(abi?.inputs, request.arguments) };
+}
+
+/** @type {(library: Library) => object} */
+function greeting({ name, unsupported, operations }) {
+  const { encode, decode, ...others } = operations;
+  if (!encode || !decode) return { error: `this release of ${name} lacks the functions that the adapter calls` };
+  const ops = Object.keys(others).filter((op) => others[op]);
+  return { name, unsupported, ops: ['arguments', 'range', 'resource', ...ops] };
+}
+
+/** @type {(library: Library, request: Request) => object} */
+function answer(library, request) {
+  if (request.op === 'hello') return greeting(library);
+  const operation = library.operations[request.op];
+  if (!operation) return { error: `${request.op} is not declared` };
+  const call = callOf(library, request);
+  const { list, filter, ...response } = operation(call);
+  if (filter) return { filter: filter.map((topic) => [topic ?? []].flat()) };
+  if (!request.op.startsWith('decode')) return response;
+  const member = request.op === 'decode-object' ? (library.memberByName ?? byName) : byPosition;
+  const items = fromLibrary({ type: 'tuple', components: call.parameters }, list, member);
+  return { ...response, value: request.types || !Array.isArray(items) ? items : items[0] };
 }
 
 /**
- * @param {Library} library
- * @param {Request} request
- * @returns {object}
+ * Returns what a filter allows for an input as libraries take it: null, the one value, or an array of them.
+ * @param {Value} allowed
+ * @returns {Value}
  */
-function answer(library, { op, type, types, value, wire, signature, abi, topics }) {
-  if (op === 'hello') return library.hello;
-  if (op.startsWith('selector')) return { wire: library.selector(abi ?? signature) };
-  const texts = types ?? [String(type)];
-  const list = { type: 'tuple', components: texts.map(parse) };
-  if (op.startsWith('decode')) {
-    const decoded = abi ? library.decodeEvent(abi, { topics, data: wire }) : library.decode(list.components, wire);
-    const named = list.components.map((c, i) => (c.components && abi ? { ...abi.inputs[i], type: c.type } : c));
-    const items = /** @type {Value[]} */ (mapAtoms({ ...list, components: named }, decoded, fromLibrary));
-    return { value: types ? items : items[0] };
-  }
-  const values = /** @type {Value[]} */ (mapAtoms(list, types ? value : [value], toLibrary));
-  if (op === 'packed') return { wire: library.pack?.(texts, values) };
-  if (op === 'encode') return { wire: library.encode(list.components, values) };
-  const log = library.encodeEvent?.(abi, values);
-  return { topics: log?.topics, wire: log?.data };
+export function choiceOf(allowed) {
+  const values = /** @type {Value[]} */ (allowed);
+  return values.length > 1 ? values : (values[0] ?? null);
 }
 
 /** @param {Library} library */
 export async function serve(library) {
+  console.log = console.error; // a library's warning is no response
   for await (const line of createInterface({ input: process.stdin })) {
     /** @type {Request} */
     const request = JSON.parse(line);
@@ -105,6 +158,6 @@ export async function serve(library) {
       const { shortMessage, message } = Object(error);
       response = { error: String(shortMessage ?? message ?? error).slice(0, 1000) };
     }
-    console.log(JSON.stringify({ id: request.id, ...response }));
+    process.stdout.write(JSON.stringify({ id: request.id, ...response }) + '\n');
   }
 }
