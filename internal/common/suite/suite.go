@@ -33,14 +33,18 @@ type Suite struct {
 	// Universe has the main atoms, to which cases shrink.
 	Universe *enum.Universe
 	atoms    []*model.Type
-	// isStock is set if no rule was changed.
+	// isStock is set where the rules are known to be unchanged.
 	isStock bool
 	// standardOperations makes its tasks once.
 	standardOperations func() []Task
 }
 
 // New returns the dialect's suite.
-func New(d model.Dialect) *Suite { return Of(d.Codec()) }
+func New(d model.Dialect) *Suite {
+	s := Of(d.Codec())
+	s.isStock = true
+	return s
+}
 
 // Of returns the suite of a codec, whose rules may have been changed.
 func Of(codec *model.Codec) *Suite {
@@ -50,7 +54,7 @@ func Of(codec *model.Codec) *Suite {
 			"int24", "int256", "address", "bool",
 			"bytes1", "bytes4", "bytes32", "function", "bytes", "string"}
 	}
-	s := &Suite{Codec: codec, isStock: len(new(codec.Rules()).Changes()) == 0}
+	s := &Suite{Codec: codec}
 	s.standardOperations = sync.OnceValue(func() []Task { return s.operations(false) })
 	for _, name := range names {
 		s.atoms = append(s.atoms, s.mustParse(name))
