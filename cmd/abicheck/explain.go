@@ -22,7 +22,7 @@ is wrong or the dialect's own policy refuses the wire or a call in it.`,
 		Args: cobra.RangeArgs(1, 2),
 	}
 	var fieldTexts []string
-	flags, out := addSubjectFlags(addDialectFlag(cmd)), addOutputFlags(cmd, explain.Formats...)
+	flags, out := addSubjectFlags(addDialectFlag(cmd).withRules()), addOutputFlags(cmd, explain.Formats...)
 	flags.addTopicFlag()
 	cmd.Flags().StringArrayVar(&fieldTexts, "field", nil,
 		"open the bytes at a path as a signature, given as `PATH=SIGNATURE`; repeatable, and [*] is any element")
@@ -40,7 +40,11 @@ is wrong or the dialect's own policy refuses the wire or a call in it.`,
 		if err != nil {
 			return err
 		}
-		x, err := m.explain(explain.New(flags.known, fields))
+		rules, err := flags.rulesOf(flags.dialect)
+		if err != nil {
+			return err
+		}
+		x, err := m.explain(explain.New(flags.known, rules, fields))
 		if err != nil {
 			return err
 		}

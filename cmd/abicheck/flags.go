@@ -54,7 +54,10 @@ func (f *codecFlags) config() (cfg laws.Config, err error) {
 	if cfg.Rules, err = f.rules(model.Solcore); err != nil {
 		return cfg, err
 	}
-	cfg.Rules.Waived, err = f.waived()
+	if cfg.Rules.Waived, err = f.waived(); err != nil {
+		return cfg, err
+	}
+	cfg.RuleLines, err = f.ruleLines(cfg.Rules.Changes())
 	cfg.WordBits, cfg.Fault, cfg.RulesFile, cfg.RulesSource = f.wordBits, f.fault, f.rulesFile.Path, f.rulesFile.Text()
 	return cfg, err
 }

@@ -17,9 +17,15 @@ type changeFlags struct {
 	rulesFile *rulesfile.Flag
 }
 
+// withRules adds --rules alone.
+func (f *codecFlags) withRules() *codecFlags {
+	f.rulesFile = rulesfile.Add(f.cmd)
+	return f
+}
+
 func (f *codecFlags) addChangeFlags() {
 	f.cmd.Flags().StringVar(&f.fault, "fault", "", "plant the fault with this `name` in the rules")
-	f.rulesFile = rulesfile.Add(f.cmd)
+	f.withRules()
 	f.cmd.MarkFlagsMutuallyExclusive("fault", "rules")
 	var names []string
 	for _, fault := range append(counterexamples.Faults(), counterexamples.FarFaults()...) {
@@ -75,4 +81,20 @@ func (f *codecFlags) source(d model.Dialect) (*interp.Rules, error) {
 		return nil, err
 	}
 	return program.Rules(d)
+}
+
+// ruleLines returns where the rules file has each thing that it changes.
+func (f *codecFlags) ruleLines(changes []string) (map[string]string, error) {
+	if !f.rulesFile.IsSet() {
+		return nil, nil
+	}
+	source, err := f.rulesFile.Source(f.dialect)
+	if err != nil {
+		return nil, err
+	}
+	lines := map[string]string{}
+	for _, name := range changes {
+		lines[name] = source.Where(name)
+	}
+	return lines, nil
 }

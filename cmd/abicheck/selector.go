@@ -17,7 +17,7 @@ func selectorCommand() *cobra.Command {
 		Example: "  abicheck selector 'function transfer(address to, uint amount) external returns (bool)'",
 		Args:    cobra.ExactArgs(1),
 	}
-	flags := &subjectFlags{codecFlags: addDialectFlag(cmd)}
+	flags := &subjectFlags{codecFlags: addDialectFlag(cmd).withRules()}
 	flags.addABIFlag()
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		s, _, err := flags.parse(args)

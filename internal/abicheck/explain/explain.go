@@ -45,12 +45,16 @@ type Explanation struct {
 // An Explainer explains one wire.
 type Explainer struct {
 	*Known
+	// rules are those of the Known's codec.
+	rules  model.Rules
 	fields []*Field
 	work   int
 }
 
 // New returns an explainer that opens the known calls, and the fields.
-func New(known *Known, fields []*Field) *Explainer { return &Explainer{Known: known, fields: fields} }
+func New(known *Known, rules model.Rules, fields []*Field) *Explainer {
+	return &Explainer{Known: known, rules: rules, fields: fields}
+}
 
 // A frame is one wire of the call tree.
 type frame struct {
@@ -173,7 +177,7 @@ func (e *Explainer) explain(f frame) *Explanation {
 	x := &Explanation{Subject: d.Format(f.node.Type()), Bytes: len(f.wire), Verdicts: Judge(f.node, f.selector, f.wire)}
 	x.Refused = x.Refuses(d.Policy())
 	e.name(x, f)
-	r := read(f, e.work, x.wraps)
+	r := read(f, e.rules, e.work, x.wraps)
 	e.work = max(e.work-len(r.trace.Visits)-len(f.wire)/model.WordBytes, 1)
 	if errors.Is(r.err, model.ErrLimit) {
 		x.Problems = append(x.Problems, "The explanation stops early: "+r.err.Error()+".")

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"example.com/abicheck/model"
@@ -20,12 +21,16 @@ type reading struct {
 	// overruns has, for each span that read such a length, the length that was used.
 	overruns map[int]int
 	paths    []string
+	// changed names what in rules is not the dialect's own.
+	rules   model.Rules
+	changed []string
 }
 
-func read(f frame, work int, wraps bool) *reading {
+func read(f frame, rules model.Rules, work int, wraps bool) *reading {
 	n, root, wire := f.node, f.root, f.wire
 	r := &reading{wire: wire, root: root, trace: &model.Trace{}, overruns: map[int]int{}}
-	rules := n.Codec().Dialect().Rules()
+	r.changed = rules.Changes()
+	r.rules = rules
 	rules.Load = r.load
 	compile := rules.Codec().Compile
 	if root == "" {
@@ -48,8 +53,12 @@ func (r *reading) load(wire []byte, address int, role model.Role) model.Word {
 		return x
 	}
 	span := len(r.trace.Spans) - 1
+	n := r.trace.Visits[r.trace.Spans[span].Visit].Node
+	if r.isChanged(n) { // its word may be anything but a plain length
+		return x
+	}
 	room := max(len(wire)-address-model.WordBytes, 0)
-	if n := r.trace.Visits[r.trace.Spans[span].Visit].Node; n.Type().Kind == model.Array {
+	if n.Type().Kind == model.Array {
 		element := n.Part(0).Frame()
 		size := element.Head * model.WordBytes
 		if element.Spread {
@@ -64,6 +73,12 @@ func (r *reading) load(wire []byte, address int, role model.Role) model.Word {
 		return model.Word{uint64(room)}
 	}
 	return x
+}
+
+func (r *reading) isChanged(n *model.Node) bool {
+	return r.changed != nil && slices.ContainsFunc(r.rules.Uses(n.Form()), func(name string) bool {
+		return slices.Contains(r.changed, name)
+	})
 }
 
 // path names a visit as an expression over the arguments: order.offer[1].token.

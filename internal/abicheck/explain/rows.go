@@ -30,13 +30,31 @@ type Row struct {
 	unclean bool
 }
 
+// distinctSpans leaves out a rule's second look at one of its own words, such as at a tag for each
+// constructor, or at an offset to see if it is null. That word is not read twice.
+func (r *reading) distinctSpans() (spans []int) {
+	type look struct {
+		visit, start, size int
+		role               model.Role
+	}
+	seen := map[look]int{}
+	for i, s := range r.trace.Spans {
+		key := look{s.Visit, s.Start, s.Len, s.Role}
+		first, isRepeat := seen[key]
+		switch {
+		case !isRepeat:
+			seen[key], spans = len(spans), append(spans, i)
+		case s.Followed:
+			spans[first] = i
+		}
+	}
+	return spans
+}
+
 func (r *reading) rows() []Row {
 	rows, reads := []Row{}, make([]uint8, len(r.wire))
-	for i := range r.trace.Spans {
+	for _, i := range r.distinctSpans() {
 		s := &r.trace.Spans[i]
-		if s.Hashed && s.Number > 0 {
-			continue // the same tag, held against the next constructor
-		}
 		for at := max(s.Start, 0); at < min(s.Start+s.Len, len(reads)); at++ {
 			reads[at] = min(reads[at]+1, 2)
 		}
@@ -77,8 +95,10 @@ func (r *reading) row(span, at int) Row {
 	if t.Kind.IsAtom() {
 		row.Type = visit.Node.Codec().Dialect().Format(t)
 	}
-	switch s.Role {
-	case model.RoleOffset:
+	switch {
+	case s.Role == model.RoleOffset && s.Null && x.IsZero():
+		row.Value = "null"
+	case s.Role == model.RoleOffset && s.Followed:
 		row.Base, row.Value = new(s.Base), fmt.Sprintf("0x%x + %s", s.Base, x.Hex())
 		if s.Number < s.Base {
 			row.Value = fmt.Sprintf("0x%x + 2^256 - %s", s.Base, new(model.Word).Neg(&x).Hex())
@@ -90,22 +110,24 @@ func (r *reading) row(span, at int) Row {
 		if s.Number > len(r.wire) {
 			row.Flags = append(row.Flags, "truncated: it points past the end")
 		}
-	case model.RoleLength:
+	case s.Role == model.RoleLength:
 		row.Value = x.Dec()
 		if used, cut := r.overruns[span]; cut && t.Kind == model.Array && visit.Node.Part(0).Frame().Head == 0 {
 			row.Flags = append(row.Flags, fmt.Sprintf("the elements take no room; %d are listed", used))
 		} else if cut {
 			row.Flags = append(row.Flags, fmt.Sprintf("truncated: the wire has room for %d", used))
 		}
-	case model.RoleTag:
+	case s.Role == model.RoleTag && t.Kind.IsChoice():
 		row.Value = t.Constructor(visit.Value.Choice)
-	case model.RoleData:
+	case s.Role == model.RoleData && t.Kind.IsAtom():
 		part := *visit.Value
 		if t.Bits() == 0 {
 			from := min(at-s.Start, len(part.Bytes))
 			part.Bytes = part.Bytes[from:min(from+model.WordBytes, len(part.Bytes))]
 		}
 		row.Value = model.FormatValue(t, &part)
+	case s.Role != model.RolePadding: // a number of a changed rule's own
+		row.Value = x.Dec()
 	}
 	return row
 }

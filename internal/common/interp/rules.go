@@ -86,6 +86,17 @@ func (r *Rules) Conditions() []Condition { return slices.Clone(r.program.conditi
 // SetAt returns the file and line that last set something which [model.Rules.Changes] can name, if any did.
 func (r *Rules) SetAt(name string) string { return r.setAt[name] }
 
+// Where is [Rules.SetAt], except that for a function of the change it returns where that function starts.
+func (r *Rules) Where(name string) string {
+	if rule, part, isFunction := strings.Cut(name, "."); isFunction {
+		field, _ := reflect.TypeFor[model.Rule]().FieldByName(part)
+		if f, isSet := r.field(rule).record().fields[field.Index[0]].obj.(*closure); isSet && f.inChange {
+			return f.where
+		}
+	}
+	return r.SetAt(name)
+}
+
 // TagBytes returns that field of [model.Rules].
 func (r *Rules) TagBytes() int { return n(r.field("TagBytes").num) }
 
