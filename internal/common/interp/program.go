@@ -1,5 +1,3 @@
-// Package interp runs layout rules from their Go source, on numbers or on symbols. It takes the
-// subset of Go that docs/rules.md describes, in which a rule is blind and keeps no state.
 package interp
 
 import (

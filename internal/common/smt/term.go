@@ -1,5 +1,3 @@
-// Package smt builds formulas over integers and 256-bit words, and has a solver check them.
-// A term without symbols is a plain number, and computes as Go does.
 package smt
 
 import (
