@@ -1,6 +1,7 @@
 package counterexamples_test
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -42,7 +43,9 @@ func TestEachFaultBreaksItsLawFirstAtItsDepth(t *testing.T) {
 		if cfg.Bounds.Depth--; cfg.Bounds.Depth < 0 {
 			continue
 		}
-		if below := check(t, cfg).Laws[0]; below.Verdict != laws.Holds && below.Direct > 0 {
+		result := check(t, cfg)
+		isOutOfReach := len(result.Ran) < len(result.Scope.Watched) && result.Verdict == laws.Incomplete
+		if below := result.Laws[0]; below.Verdict != laws.Holds && below.Direct > 0 && !isOutOfReach {
 			t.Errorf("%s at depth %d: %+v", f.Name, cfg.Bounds.Depth, below)
 		}
 	}
@@ -63,7 +66,6 @@ func TestTheInductionFindsEachFaultOfT1(t *testing.T) {
 }
 
 func TestEveryLawHasAFaultThatBreaksIt(t *testing.T) {
-	testenv.Slow(t)
 	// Most are some fault's listed law. These are broken along with one.
 	also := map[string]string{
 		"decode_encode_static": "pair-one-word", "decodeAll_encode_static": "pair-one-word",
@@ -74,12 +76,14 @@ func TestEveryLawHasAFaultThatBreaksIt(t *testing.T) {
 		"encHead_static_tb_irrel": "cursor-in-padding", "encTail_nil_of_static": "static-tail",
 		"offsets_in_wire": "empty-array-far-away",
 	}
+	for _, f := range counterexamples.Faults() {
+		also[f.Law] = cmp.Or(also[f.Law], f.Name)
+	}
 	for _, law := range laws.All() {
-		if slices.ContainsFunc(counterexamples.Faults(),
-			func(f counterexamples.Fault) bool { return f.Law == law.Name }) {
+		cfg := testenv.Must(counterexamples.FaultNamed(also[law.Name])).Config()
+		if law.OwnScope && testenv.Sized(true, false) { // a small run only sees that it has one
 			continue
 		}
-		cfg := testenv.Must(counterexamples.FaultNamed(also[law.Name])).Config()
 		cfg.Laws, cfg.Method = []string{law.Name}, laws.Induction
 		if r := check(t, cfg); r.Verdict != laws.Violated {
 			t.Errorf("%s under %s is %s", law.Name, cfg.Fault, r.Verdict)
@@ -88,7 +92,6 @@ func TestEveryLawHasAFaultThatBreaksIt(t *testing.T) {
 }
 
 func TestTheInductionAgreesWithBruteForce(t *testing.T) {
-	testenv.Slow(t)
 	only := func(kinds ...model.Kind) (atoms []*model.Type) {
 		for _, kind := range kinds {
 			atoms = append(atoms, &model.Type{Kind: kind})
@@ -106,6 +109,11 @@ func TestTheInductionAgreesWithBruteForce(t *testing.T) {
 			{Depth: 3, MaxLen: 1, OnlyAtoms: true, Atoms: only(model.Bool)},
 		},
 	}
+	smallScopes := map[model.Dialect][]enum.Bounds{
+		model.Solcore:  {{Depth: 2, MaxLen: 2, OnlyAtoms: true, Atoms: only(model.Unit, model.Bool)}},
+		model.Solidity: {{Depth: 2, MaxLen: 1, OnlyAtoms: true, Atoms: only(model.Bytes)}},
+	}
+	scopes = testenv.Sized(smallScopes, scopes)
 	var deep []string
 	for _, f := range append(counterexamples.Faults(), counterexamples.Fault{},
 		counterexamples.Fault{Dialect: model.Solidity}) {
@@ -127,7 +135,7 @@ func TestTheInductionAgreesWithBruteForce(t *testing.T) {
 		}
 	}
 	// wide-stride needs enums of three constructors, which put depth 3 past brute force.
-	if want := []string{"tuple-offset", "reader-page"}; !slices.Equal(deep, want) {
+	if want := testenv.Sized(nil, []string{"tuple-offset", "reader-page"}); !slices.Equal(deep, want) {
 		t.Errorf("brute force finds %q of the faults that need depth 3, not %q", deep, want)
 	}
 }

@@ -15,7 +15,9 @@ const (
 	maxCoverSteps = 200_000
 	maxCoverNodes = 2_000_000
 	randomCases   = 20_000
-	sampleUnit    = 1000
+	// A shallow scope has only a few hundred steps to draw from.
+	shallowRandomCases = 2000
+	sampleUnit         = 1000
 )
 
 func randomDepth(b enum.Bounds) int {
@@ -83,7 +85,11 @@ func (r *run) redraw(rng *rand.Rand, c enum.Case) enum.Case {
 }
 
 func (r *run) randomBatch() batch {
-	return eachUnit(randomCases/sampleUnit, func(_ context.Context, unit int) *Result {
+	cases := randomCases
+	if randomDepth(r.cfg.Bounds) < coverDepth {
+		cases = shallowRandomCases
+	}
+	return eachUnit(cases/sampleUnit, func(_ context.Context, unit int) *Result {
 		rng, depth := rand.New(rand.NewPCG(r.cfg.Seed, 1<<32+uint64(unit))), randomDepth(r.cfg.Bounds)
 		part, n := r.sample(sampleUnit, func(int) enum.Case { return r.universe.Random(rng, depth) })
 		part.Methods.CrossCheck = &CrossCheck{Random: n}

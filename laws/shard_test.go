@@ -27,14 +27,14 @@ func shards(t *testing.T, cfg laws.Config, n int) (results []*laws.Result) {
 }
 
 func TestMergedShardsEqualOneRun(t *testing.T) {
-	testenv.Slow(t)
-	for _, fault := range []string{"", "tuple-offset", "shared-length", "reader-page",
-		"unwritten-padding", "pair-one-word"} {
+	all := []string{"", "pair-one-word", "tuple-offset", "shared-length", "reader-page", "unwritten-padding"}
+	for _, fault := range testenv.Sized(all[:2], all) {
 		for _, method := range []laws.Method{laws.Auto, laws.Direct} {
 			cfg := quick(fault)
 			cfg.Method, cfg.Laws = method, append(cfg.Laws, "atom_boundaries", "packed_collision")
+			cfg.Bounds.Depth = testenv.Sized(2, 3)
 			if method == laws.Direct {
-				cfg.Bounds.Depth, cfg.Bounds.MaxLen = 2, 3
+				cfg.Bounds.Depth, cfg.Bounds.MaxLen = testenv.Sized(1, 2), 3
 				cfg.Bounds.Words = []model.Word{{0}, {1}}
 			}
 			whole, parts := check(t, cfg), shards(t, cfg, 3)
@@ -42,6 +42,10 @@ func TestMergedShardsEqualOneRun(t *testing.T) {
 			if merged.Verdict != whole.Verdict || *merged.Methods.Direct != *whole.Methods.Direct {
 				t.Errorf("%q %s: merged %s %+v, whole %s %+v", fault, method, merged.Verdict, merged.Methods.Direct,
 					whole.Verdict, whole.Methods.Direct)
+			}
+			if !reflect.DeepEqual(merged.Causes, whole.Causes) || !slices.Equal(merged.Ran, whole.Ran) {
+				t.Errorf("%q %s: merged %v %v, whole %v %v", fault, method, merged.Causes, merged.Ran,
+					whole.Causes, whole.Ran)
 			}
 			for i, want := range whole.Laws {
 				if got := merged.Laws[i]; got.Verdict != want.Verdict || got.Direct != want.Direct ||

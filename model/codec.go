@@ -222,13 +222,6 @@ func wellFormed(t *Type) bool {
 // Deprecated: Only abicheck itself needs this. It stays for compatibility.
 func (c *Codec) Assemble(n *Node, t *Type, parts []*Node) { c.assemble(n, rowOf(t, false), t, parts) }
 
-// AssembleArgs is [Codec.Assemble] for an argument list.
-//
-// Deprecated: Only abicheck itself needs this.
-func (c *Codec) AssembleArgs(n *Node, t *Type, parts []*Node) {
-	c.assemble(n, rowOf(t, true), t, parts)
-}
-
 func (c *Codec) assemble(n *Node, row int, t *Type, parts []*Node) {
 	rule := &c.byRow[row]
 	n.encode, n.decode, n.typ, n.codec, n.parts = rule.Encode, rule.Decode, t, c, parts

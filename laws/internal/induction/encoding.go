@@ -13,7 +13,7 @@ func (c *Checker) placed() problem {
 	var found problem
 	c.wire, found = c.encode(&c.traced, 0)
 	c.unmet = c.probing.Unmet()
-	if found != holds {
+	if found != holds || c.unmet != "" {
 		return found
 	}
 	if c.tailStart() < c.headEnd() {
