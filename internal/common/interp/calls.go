@@ -32,7 +32,12 @@ func (c *compiler) call(e *ast.CallExpr) expr {
 	call := func(m *machine, slots []value) value {
 		f, args := function(m, slots), arguments(m, slots)
 		m.reach(here)
-		result := m.call(as[*closure](f), args...)
+		var result value
+		if callee := as[*closure](f); m.isMixed && callee.compiled != nil {
+			result = callee.compiled(args)
+		} else {
+			result = m.call(callee, args...)
+		}
 		m.pop(len(args))
 		return result
 	}

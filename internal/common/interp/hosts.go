@@ -72,11 +72,11 @@ func does[H any](do func(H, invocation)) func(H, invocation) value {
 }
 
 var writerMethods = map[string]func(w Writer, in invocation) value{
-	"Frame":    func(w Writer, _ invocation) value { return w.Frame().value() },
+	"Frame":    func(w Writer, in invocation) value { return in.frames.valueOf(w.Frame()) },
 	"Len":      func(w Writer, _ invocation) value { return value{num: w.Len()} },
 	"Branch":   func(w Writer, _ invocation) value { return number(w.Branch()) },
 	"Branches": func(w Writer, _ invocation) value { return number(w.Branches()) },
-	"Part":     func(w Writer, in invocation) value { return w.Part(in.int(0)).value() },
+	"Part":     func(w Writer, in invocation) value { return in.frames.layoutValue(w.Part(in.int(0))) },
 	"Bits":     func(w Writer, _ invocation) value { return number(w.Bits()) },
 	"Atom":     func(w Writer, in invocation) value { return in.own(w.Atom()) },
 	"Bytes":    func(w Writer, _ invocation) value { return value{obj: w.Bytes()} },
@@ -100,10 +100,10 @@ var writerMethods = map[string]func(w Writer, in invocation) value{
 }
 
 var readerMethods = map[string]func(r Reader, in invocation) value{
-	"Frame":    func(r Reader, _ invocation) value { return r.Frame().value() },
+	"Frame":    func(r Reader, in invocation) value { return in.frames.valueOf(r.Frame()) },
 	"Branches": func(r Reader, _ invocation) value { return number(r.Branches()) },
 	"Bits":     func(r Reader, _ invocation) value { return number(r.Bits()) },
-	"Part":     func(r Reader, in invocation) value { return r.Part(in.int(0)).value() },
+	"Part":     func(r Reader, in invocation) value { return in.frames.layoutValue(r.Part(in.int(0))) },
 	"Members":  func(r Reader, in invocation) value { return in.earn(r.Members()) },
 	"Elements": func(r Reader, in invocation) value { return in.earn(r.Elements(in.int(0))) },
 	"Allows":   func(r Reader, in invocation) value { return truth(r.Allows(model.Leniency(in.enum(0)))) },

@@ -42,6 +42,8 @@ type function struct {
 	// captures has the variables around a literal that it uses.
 	captures map[types.Object]bool
 	syntax   syntax
+	// compiled runs a stock Encode or Decode as the Go compiler made it, on the real Writer or Reader.
+	compiled func(args []value) value
 }
 
 // A syntax is a function's source, for the translation to Lean.
@@ -78,6 +80,11 @@ type machine struct {
 	cells []*Cell
 	// rules is set in the run of Change.
 	rules *rulesCell
+	// The rest spares a run on numbers any allocation. isMixed lets it call compiled functions.
+	isMixed bool
+	writer  writerRef
+	reader  readerRef
+	frames  frameCache
 }
 
 var machines = sync.Pool{New: func() any { return &machine{} }}
@@ -87,12 +94,13 @@ var machines = sync.Pool{New: func() any { return &machine{} }}
 func (p *Program) start(oracle Oracle, items int) *machine {
 	m := machines.Get().(*machine)
 	m.program, m.oracle, m.depth, m.steps, m.changeLine = p, oracle, 0, MaxSteps+stepsPerItem*items, ""
+	m.isMixed = false
 	return m
 }
 
 func (m *machine) release() {
 	m.stack = m.stack[:0] // a panic leaves frames on it
-	m.cells = nil
+	m.cells, m.writer.Writer, m.reader.Reader = nil, nil, nil
 	machines.Put(m)
 }
 

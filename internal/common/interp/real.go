@@ -2,6 +2,7 @@ package interp
 
 import (
 	"fmt"
+	"reflect"
 
 	"example.com/abicheck/internal/common/smt"
 	"example.com/abicheck/model"
@@ -9,7 +10,7 @@ import (
 
 // This file joins the interpreter to the real codec. No term here has a symbol.
 
-func (p *Program) onNumbers(layout, encode, decode value) model.Rule {
+func (p *Program) onNumbers(layout, encode, decode value, isMixed bool) model.Rule {
 	return model.Rule{
 		Layout: func(parts []model.Layout, size int) model.Frame {
 			terms := make([]Layout, len(parts))
@@ -21,23 +22,40 @@ func (p *Program) onNumbers(layout, encode, decode value) model.Rule {
 			return model.Frame{Layout: own, Inner: n(f.Inner)}
 		},
 		Encode: func(w *model.Writer, at, cursor int) int {
-			defer blame(encode)
 			m := p.start(nil, w.Len()+w.Frame().Inner)
-			defer m.release()
-			self := value{obj: &writerRef{realWriter{w}}}
-			return n(m.call(as[*closure](encode), self, number(at), number(cursor)).num)
+			defer m.finish(encode)
+			m.isMixed, m.writer.Writer = isMixed, realWriter{w}
+			return n(m.call(as[*closure](encode), value{obj: &m.writer}, number(at), number(cursor)).num)
 		},
 		Decode: func(r *model.Reader, at int) {
-			defer blame(decode)
 			m := p.start(nil, r.Branches()+r.Frame().Inner)
-			defer m.release()
-			m.call(as[*closure](decode), value{obj: &readerRef{realReader{r}}}, number(at))
+			defer m.finish(decode)
+			m.isMixed, m.reader.Reader = isMixed, realReader{r}
+			m.call(as[*closure](decode), value{obj: &m.reader}, number(at))
 		},
 	}
 }
 
-// blame names the rule in a panic of the Writer or Reader, which is how they refuse misuse.
-func blame(rule value) {
+// onRealCodec adapts a stock function for a call from interpreted code. A Layout is run once for a type, and needs none.
+func onRealCodec(compiled reflect.Value) func(args []value) value {
+	switch f := compiled.Interface().(type) {
+	case func(*model.Writer, int, int) int:
+		return func(args []value) value {
+			w := as[*writerRef](args[0]).Writer.(realWriter)
+			return number(f(w.Writer, n(args[1].num), n(args[2].num)))
+		}
+	case func(*model.Reader, int):
+		return func(args []value) value {
+			f(as[*readerRef](args[0]).Reader.(realReader).Reader, n(args[1].num))
+			return value{}
+		}
+	}
+	return nil
+}
+
+// finish releases the machine. It names the rule in a panic of the Writer or Reader, which is how they refuse misuse.
+func (m *machine) finish(rule value) {
+	m.release()
 	switch failure := recover().(type) {
 	case nil:
 	case Panic, *Error:

@@ -187,7 +187,7 @@ func (r *Rules) real(compiled map[*function]reflect.Value) model.Rules {
 
 // setRule fills a [model.Rule]. A function that is nil stays so, for the codec to inherit.
 func (p *Program) setRule(target reflect.Value, functions []value, compiled map[*function]reflect.Value) {
-	interpreted := reflect.ValueOf(p.onNumbers(functions[0], functions[1], functions[2]))
+	interpreted := reflect.ValueOf(p.onNumbers(functions[0], functions[1], functions[2], compiled != nil))
 	for i, f := range functions {
 		if f.obj == nil {
 			continue
@@ -230,7 +230,7 @@ func (p *Program) stockRule(rule reflect.Value) value {
 		if f == nil {
 			panic(&Error{name, "a dialect's rule must be a function declared in model/rules_*.go"})
 		}
-		p.compiled[f] = compiled
+		p.compiled[f], f.compiled = compiled, onRealCodec(compiled)
 		functions[i] = value{obj: &closure{function: f}}
 	}
 	return value{obj: &record{functions}}

@@ -123,6 +123,24 @@ func (l Layout) value() value {
 
 func (f Frame) value() value { return value{obj: &record{[]value{f.Layout.value(), {num: f.Inner}}}} }
 
+// A frameCache has the records of recent frames. A rule asks for the same few again and again.
+type frameCache [64]struct {
+	frame Frame
+	value value
+}
+
+func (c *frameCache) valueOf(f Frame) value {
+	entry := &c[uint(n(f.Head)*11+n(f.Inner)*2+n(smt.Int(f.Dynamic)))%uint(len(c))]
+	if entry.value.obj == nil || entry.frame != f {
+		entry.frame, entry.value = f, f.value()
+	}
+	return entry.value
+}
+
+func (c *frameCache) layoutValue(l Layout) value {
+	return c.valueOf(Frame{Layout: l}).record().fields[0]
+}
+
 func (v value) frame() Frame {
 	l := v.record().fields[0].record().fields
 	return Frame{Layout{l[0].truth(), l[1].num, l[2].truth()}, v.record().fields[1].num}
