@@ -20,6 +20,8 @@ type Bool Int
 // A node is a term with symbols in it.
 type node struct {
 	text string
+	// A constant has neither a sort nor an operator, and a symbol has no operator.
+	sort, operator string
 	// declaration introduces text, if that is a name.
 	declaration string
 	parts       []*node
@@ -51,7 +53,7 @@ func FreeInt(name string, magnitude float64) Int {
 func FreeBool(name string) Bool { return Bool{sym: free(name, "Bool")} }
 
 func free(name, sort string) *node {
-	return &node{text: name, declaration: "(declare-const " + name + " " + sort + ")"}
+	return &node{text: name, sort: sort, declaration: "(declare-const " + name + " " + sort + ")"}
 }
 
 // Constant returns the number, if x has no symbols.
@@ -92,7 +94,7 @@ func apply(sort, operator string, parts ...*node) *node {
 	for _, p := range parts {
 		texts = append(texts, p.text)
 	}
-	n := &node{text: "(" + strings.Join(texts, " ") + ")", parts: parts}
+	n := &node{text: "(" + strings.Join(texts, " ") + ")", sort: sort, operator: operator, parts: parts}
 	if len(n.text) > longestText {
 		n.name(sort)
 	}
