@@ -16,20 +16,19 @@ var pageText string
 type page struct {
 	Result     *laws.Result
 	Conclusion string
-	Table      [][]string
-	Opening    []section
-	Chart      chart
-	Groups     []lawGroup
+	Sections   []sectionView
 }
 
-type lawGroup struct {
-	Title string
-	Laws  []lawView
+type sectionView struct {
+	section
+	Bars     chart
+	Articles []lawView
 }
 
 type lawView struct {
 	*laws.LawResult
-	Facts []Fact
+	Heading string
+	Facts   []Fact
 	// Lemmas has a nil result for one that was not selected.
 	Lemmas   []lemmaView
 	Exhibits []exhibitView
@@ -48,18 +47,13 @@ type exhibitView struct {
 }
 
 func html(r *laws.Result) ([]byte, error) {
-	p := page{Result: r, Conclusion: Conclusion(r), Table: table(r), Opening: opening(r), Chart: chartOf(r.Coverage)}
-	for _, kind := range [][2]string{{"Theorem", "Theorems"}, {"Lemma", "Lemmas"},
-		{"Law", "Laws with a scope of their own"}, {"Claim", "Claims shown by witnesses"}} {
-		group := lawGroup{Title: kind[1]}
-		for i := range r.Laws {
-			if heading(&r.Laws[i]) == kind[0] {
-				group.Laws = append(group.Laws, viewLaw(r, &r.Laws[i]))
-			}
+	p := page{Result: r, Conclusion: Conclusion(r)}
+	for _, s := range outline(r) {
+		view := sectionView{section: s, Bars: chartOf(s.Chart)}
+		for _, law := range s.Laws {
+			view.Articles = append(view.Articles, viewLaw(r, law))
 		}
-		if group.Laws != nil {
-			p.Groups = append(p.Groups, group)
-		}
+		p.Sections = append(p.Sections, view)
 	}
 	var b bytes.Buffer
 	err := wireview.Page("report", pageText).Execute(&b, p)
@@ -73,7 +67,7 @@ func viewLaw(r *laws.Result, law *laws.LawResult) lawView {
 	} else {
 		f.add("Incomplete", law.Reason)
 	}
-	view := lawView{LawResult: law, Facts: f}
+	view := lawView{LawResult: law, Heading: heading(law), Facts: f}
 	for _, name := range law.RestsOn {
 		view.Lemmas = append(view.Lemmas, lemmaView{name, r.Law(name)})
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/xml"
 	"fmt"
+	"slices"
 
 	"example.com/abicheck/internal/common/markup"
 	"example.com/abicheck/laws"
@@ -44,8 +45,9 @@ type junitProblem struct {
 
 func junit(r *laws.Result) ([]byte, error) {
 	suite := junitSuite{Name: "abicheck." + r.Scope.Dialect.String(), Tests: len(r.Laws),
-		Time: fmt.Sprintf("%.3f", r.Run.Seconds), Out: openingText(r) + "\n" + Conclusion(r)}
-	for _, s := range opening(r) {
+		Time: fmt.Sprintf("%.3f", r.Run.Seconds),
+		Out:  sectionsText(r, withoutLaws(outline(r))...) + "\n" + Conclusion(r)}
+	for _, s := range account(r) {
 		for i, f := range s.Facts {
 			suite.Properties = append(suite.Properties,
 				junitProperty{s.Title + ": " + cmp.Or(f.Label, fmt.Sprint(i+1)), f.Text})
@@ -58,6 +60,9 @@ func junit(r *laws.Result) ([]byte, error) {
 		// GitLab shows a test's own output, and neither the suite's nor its properties.
 		details := lawText(r, law) + "\n" + markup.Table("", [][]string{rows[0], rows[i+1]}) +
 			"\nScope\n" + factsText(scope(r))
+		if law.Verdict == laws.Violated || law.Verdict == laws.Incomplete {
+			details += sectionsText(r, causes(r))
+		}
 		c, problem := junitCase{Name: law.Name, Class: suite.Name, Time: share}, &junitProblem{verdict(law), details}
 		switch law.Verdict {
 		case laws.Holds, laws.Witnessed, laws.Proved:
@@ -72,10 +77,10 @@ func junit(r *laws.Result) ([]byte, error) {
 		}
 		suite.Cases = append(suite.Cases, c)
 	}
-	// A merge with a shard missing can have every law that it lists pass.
+	// Every law that is listed can pass in a merge with a shard missing, or in a proof that Lean rejects.
 	if r.Verdict == laws.Incomplete && suite.Errors == 0 {
-		suite.Cases = append(suite.Cases,
-			junitCase{Name: "run", Class: suite.Name, Time: "0", Error: &junitProblem{Message: Conclusion(r)}})
+		suite.Cases = append(suite.Cases, junitCase{Name: "run", Class: suite.Name, Time: "0",
+			Error: &junitProblem{Conclusion(r), sectionsText(r, causes(r))}})
 		suite.Tests, suite.Errors = suite.Tests+1, 1
 	}
 	data, err := xml.MarshalIndent(struct {
@@ -83,4 +88,9 @@ func junit(r *laws.Result) ([]byte, error) {
 		Suite   junitSuite
 	}{Suite: suite}, "", "  ")
 	return append([]byte(xml.Header), append(data, '\n')...), err
+}
+
+// withoutLaws leaves out what the test cases say.
+func withoutLaws(sections []section) []section {
+	return slices.DeleteFunc(sections, func(s section) bool { return s.Laws != nil || s.Table != nil })
 }

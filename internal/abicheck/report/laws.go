@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,9 +13,9 @@ import (
 // This file is what every format says of each law.
 
 func hypotheses(r *laws.Result, law *laws.LawResult) string {
-	text := strings.Join(law.Hypotheses, "; ")
-	if r.Scope.Dropped != 0 {
-		text += "; but here without " + r.Scope.Dropped.String()
+	text := strings.Join(slices.Concat(law.Hypotheses, r.Conditions), "; ")
+	if names := dropped(r.Scope); names != "" {
+		text += "; but here without " + names
 	}
 	return text
 }
@@ -42,7 +43,17 @@ func evidence(r *laws.Result, law *laws.LawResult) (f facts) {
 			f.add("Note", note)
 		}
 	}
-	f.add("Unconfirmed", law.Unconfirmed)
+	if r.Proof != nil && law.Sampled > 0 {
+		f.add("Also run", "on "+markup.Count(law.Sampled, "case")+" with the real codec, as a test of the proof")
+	}
+	var places []string
+	for _, c := range causesOf(r, law) {
+		places = append(places, cmp.Or(place(c), "as above"))
+	}
+	f.add("Cause", strings.Join(slices.Compact(places), "; "))
+	if places == nil || r.Proof == nil { // a proof's note repeats its cause
+		f.add("Unconfirmed", law.Unconfirmed)
+	}
 	return f
 }
 
@@ -121,6 +132,9 @@ func Conclusion(r *laws.Result) string {
 	}
 	if len(r.Unfinished) > 0 {
 		return "INCOMPLETE. Not done: " + strings.Join(r.Unfinished, " ")
+	}
+	if len(by[laws.Incomplete]) == 0 && isRejectedByLean(r) {
+		return "INCOMPLETE: Lean did not accept the proof."
 	}
 	return "INCOMPLETE: nothing is claimed for " + strings.Join(by[laws.Incomplete], ", ") + "."
 }

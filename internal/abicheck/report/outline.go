@@ -14,9 +14,26 @@ import (
 // A Fact is a labelled sentence, or a list item if it has no label.
 type Fact struct{ Label, Text string }
 
+// A section is one part of a report, with whichever of these it needs, in this order.
 type section struct {
 	Title string
+	// Minor marks one that belongs to the section before it.
+	Minor bool
 	Facts []Fact
+	// Layouts has one, or a changed one and the dialect's own.
+	Layouts []layoutView
+	// Source is Go code.
+	Source string
+	// Table is the table of laws, and Chart is the coverage, which only a page can draw.
+	Table [][]string
+	Chart []laws.Coverage
+	Laws  []*laws.LawResult
+	// Folded marks laws that a reader need not see at first.
+	Folded bool
+}
+
+func (s section) isEmpty() bool {
+	return len(s.Facts)+len(s.Layouts)+len(s.Source)+len(s.Table)+len(s.Chart)+len(s.Laws) == 0
 }
 
 type facts []Fact
@@ -27,15 +44,28 @@ func (f *facts) add(label, text string) {
 	}
 }
 
-// opening is what every format says of the run as a whole.
-func opening(r *laws.Result) []section {
-	sections := []section{{"Scope", scope(r)}, {"Methods", methods(r)},
-		{"Assumed by the induction", numbered("A", r.Assumptions)}}
+// outline is all that follows the verdict line, for every format.
+func outline(r *laws.Result) []section {
+	shown, others := splitLaws(r)
+	failures, verdicts := section{Title: "Failures", Laws: shown}, section{Title: "Laws", Table: table(r)}
+	body := []section{verdicts, failures}
 	if r.Proof != nil {
-		sections = append(sections, proofSections(r.Proof)...)
+		body = slices.Concat([]section{failures, theorem(r), lean(r.Proof.Lean)}, specification(r), []section{verdicts})
 	}
-	sections = append(sections, section{"Not checked", listed(r.NotChecked)})
-	return slices.DeleteFunc(sections, func(s section) bool { return len(s.Facts) == 0 })
+	return slices.DeleteFunc(slices.Concat([]section{causes(r)}, body, account(r), []section{
+		{Title: "Coverage by depth and constructor", Chart: r.Coverage},
+		{Title: "The other laws, with their hypotheses and evidence", Laws: others, Folded: true},
+	}), section.isEmpty)
+}
+
+// account says what was checked, and how.
+func account(r *laws.Result) []section {
+	sections := []section{{Title: "Scope", Facts: scope(r)}, {Title: "Methods", Facts: methods(r)},
+		{Title: "Assumed by the induction", Facts: numbered("A", r.Assumptions)}}
+	if r.Proof != nil {
+		sections = append(sections, proofSections(r)...)
+	}
+	return append(sections, section{Title: "Not checked", Facts: listed(r.NotChecked)})
 }
 
 func numbered(letter string, texts []string) (f facts) {
@@ -64,8 +94,7 @@ func bounded(r *laws.Result) bool {
 	return slices.ContainsFunc(r.Laws, func(l laws.LawResult) bool { return !l.OwnScope })
 }
 
-func scope(r *laws.Result) (f facts) {
-	s := r.Scope
+func rulesInWords(s laws.Scope) string {
 	rules := fmt.Sprintf("%s, with %d-bit words", s.Dialect, s.WordBits)
 	if len(s.Changed) > 0 {
 		rules += "; changed: " + strings.Join(s.Changed, ", ")
@@ -76,13 +105,17 @@ func scope(r *laws.Result) (f facts) {
 	if s.RulesFile != "" {
 		rules += ", by the file " + s.RulesFile
 	}
-	f.add("Rules", rules+".")
+	return rules + "."
+}
+
+func scope(r *laws.Result) (f facts) {
+	s := r.Scope
+	f.add("Rules", rulesInWords(s))
 	switch {
 	case s.Only != "":
 		f.add("Case", s.Only)
 	case r.Proof != nil:
-		f.add("Types", fmt.Sprintf("Every type of any depth, with at most %d parts in one constructor; "+
-			"every length, width and value.", r.Proof.MaxParts))
+		f.add("Types", provedTypes(r.Proof))
 	case !bounded(r):
 		f.add("Types", "Each law selected has a scope of its own, given with it.")
 	case s.Depth == "any":
@@ -94,14 +127,20 @@ func scope(r *laws.Result) (f facts) {
 			Size(s.Types), Size(s.Cases)))
 	}
 	if s.Only == "" && bounded(r) && r.Proof == nil {
-		f.add("Built from", constructors(s))
+		f.add("Built from", sentenceOf(s.Forms))
+		if s.Forms == nil {
+			f.add("Bounds", oldBounds(s))
+		}
 		atoms := make([]string, len(s.Atoms))
 		for i, a := range s.Atoms {
 			atoms[i] = a.Type + " {" + strings.Join(abbreviate(a.Values), ", ") + "}"
 		}
 		f.add("Atoms", strings.Join(atoms, "; ")+".")
 	}
-	f.add("Dropped", s.Dropped.String())
+	if r.Conditions != nil {
+		f.add("Given", "The rules' own side conditions: "+sentenceOf(r.Conditions))
+	}
+	f.add("Dropped", dropped(s))
 	f.add("Note", s.Note)
 	if r.Shard != nil {
 		f.add("Share", "Shard "+r.Shard.String()+" of this scope.")
@@ -127,19 +166,24 @@ func abbreviate(values []string) []string {
 	return out
 }
 
-func constructors(s laws.Scope) string {
-	if s.Dialect.IsSolidity() {
-		return fmt.Sprintf("Tuples of 0 to 2 members, T[] of 0 to %d elements, and T[k] for k from 0 to %[1]d.",
-			s.MaxLen)
+func sentenceOf(phrases []string) string {
+	if len(phrases) == 0 {
+		return ""
 	}
-	text := fmt.Sprintf("pair, sum, tup, and array of 0 to %d elements", s.MaxLen)
-	switch {
-	case s.MaxCtors == 0:
+	return strings.Join(phrases, "; ") + "."
+}
+
+// oldBounds is for a report from a release that did not list its forms.
+func oldBounds(s laws.Scope) string {
+	text := fmt.Sprintf("Lists of 0 to %d elements", s.MaxLen)
+	if s.MaxCtors == 0 || s.Dialect.IsSolidity() {
 		return text + "."
-	case s.MinCtors == s.MaxCtors:
-		return text + "; enums of " + markup.Count(s.MaxCtors, "constructor") + "."
 	}
 	return fmt.Sprintf("%s; enums of %d to %d constructors.", text, s.MinCtors, s.MaxCtors)
+}
+
+func dropped(s laws.Scope) string {
+	return strings.Trim(s.Dropped.String()+", "+s.Waived, ", ")
 }
 
 func methods(r *laws.Result) (f facts) {

@@ -1,21 +1,102 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/abicheck/internal/common/markup"
+	"example.com/abicheck/internal/core/claim"
 	"example.com/abicheck/laws"
 )
 
+// theorem says what was to be proved, of what, and from what.
+func theorem(r *laws.Result) section {
+	s, f := section{Title: "Theorem"}, facts{{"Types", provedTypes(r.Proof)}}
+	if r.Verdict != laws.Proved {
+		s.Title = "The theorem that was to be proved"
+	}
+	f.add("Built from", sentenceOf(r.Proof.Forms))
+	f.add("Rules", rulesInWords(r.Scope))
+	main := slices.DeleteFunc([]*laws.LawResult{r.Law(claim.RoundTrip.Name), r.Law(claim.StrictSection.Name)},
+		func(law *laws.LawResult) bool { return law == nil })
+	if len(main) == 0 && len(r.Laws) > 0 {
+		main = append(main, &r.Laws[0])
+	}
+	for _, law := range main {
+		f.add("States", fmt.Sprintf("%s. %s (%s: %s)", law.Title, law.Statement, law.Name, law.Verdict))
+	}
+	if r.Proof.Conditions == nil && len(main) > 0 {
+		f.add("Given", hypotheses(r, main[0]))
+	}
+	for _, c := range r.Proof.Conditions {
+		f = append(f, condition(r, c))
+	}
+	s.Facts = f
+	return s
+}
+
+func provedTypes(p *laws.Proof) string {
+	return fmt.Sprintf("Every type of any depth, with at most %d parts in one constructor; "+
+		"every length, width and value.", p.MaxParts)
+}
+
+func condition(r *laws.Result, c laws.Condition) Fact {
+	label, sentences := "Given", []string{c.Name + ": " + strings.TrimSuffix(c.Says, ".") + "."}
+	sentences = append(sentences, asDrawn(r.Proof.Specification, c.Name)...)
+	if c.Where != "" && !strings.Contains(c.Says, c.Where) {
+		sentences = append(sentences, "It comes from "+c.Where+".")
+	}
+	switch {
+	case c.Dropped:
+		label = "Dropped"
+	case !c.Needed:
+		sentences = append(sentences, "The proof does not need it.")
+	}
+	return Fact{label, strings.Join(append(sentences, c.Empties...), " ")}
+}
+
+// asDrawn says what a rule's own condition asks of each form, with no name from the rule's source.
+func asDrawn(spec *laws.Specification, name string) (sentences []string) {
+	if spec == nil {
+		return nil
+	}
+	for _, f := range spec.Forms {
+		var asked []string
+		for _, d := range f.Layout.Drawings {
+			for _, given := range d.Given {
+				if given.Name == name && !slices.Contains(asked, given.Holds) {
+					asked = append(asked, given.Holds)
+				}
+			}
+		}
+		if len(asked) == 1 { // or else it depends on the path, and the pictures say how
+			sentences = append(sentences, "In the layout of "+f.Form+", that is "+asked[0]+".")
+		}
+	}
+	return sentences
+}
+
+// lean is for a project that was accepted. Any other is among the causes.
+func lean(l *laws.LeanProof) section {
+	if l == nil || !l.Accepted {
+		return section{}
+	}
+	f := facts{{"Accepted", "Lean " + l.Version + " accepted the project in " + l.Project + "."}}
+	f.add("Theorems", strings.Join(l.Theorems, ", "))
+	f.add("Axioms", strings.Join(l.Axioms, ", "))
+	f.add("Guards", fmt.Sprintf("Its definitions agree with the Go codec on %d encodings and decodings.", l.Guards))
+	return section{Title: "Lean", Facts: f}
+}
+
 // proofSections sets out the induction: its hypothesis, the step for each constructor, and what is trusted.
-func proofSections(p *laws.Proof) []section {
+func proofSections(r *laws.Result) []section {
+	p := r.Proof
 	var meanings facts
 	seen := map[string]bool{}
 	var steps []section
 	for _, step := range p.Steps {
-		steps = append(steps, section{"Step for " + step.Constructor, stepFacts(step)})
+		steps = append(steps, section{Title: "Step for " + step.Constructor, Facts: stepFacts(r, step)})
 		for _, o := range step.Obligations {
 			if !seen[o.Name] {
 				seen[o.Name] = true
@@ -23,18 +104,17 @@ func proofSections(p *laws.Proof) []section {
 			}
 		}
 	}
-	sections := []section{{"Induction hypothesis", numbered("H", p.Hypothesis)},
-		{"What each step must show of its node", meanings}}
+	sections := []section{{Title: "Induction hypothesis", Facts: numbered("H", p.Hypothesis)},
+		{Title: "What each step must show of its node", Facts: meanings}}
 	return append(append(sections, steps...),
-		section{"Branches of the rules that no case takes", listed(p.Unreached)}, section{"Trusted", listed(p.Trusted)})
+		section{Title: "Branches of the rules that no case takes", Facts: listed(p.Unreached)},
+		section{Title: "Trusted", Facts: listed(p.Trusted)})
 }
 
-func stepFacts(step laws.ProofStep) (f facts) {
+func stepFacts(r *laws.Result, step laws.ProofStep) (f facts) {
 	if step.Layout != "" {
 		f.add("Rule", fmt.Sprintf("Layout at %s, Encode at %s, Decode at %s.", step.Layout, step.Encode, step.Decode))
 	}
-	f.add("Cases", cmp.Or(strings.Join(step.Cases, "; "), "none finished")+" ("+
-		markup.Count(step.Paths, "path")+" in all).")
 	var proved []string
 	var total uint64
 	for _, o := range step.Obligations {
@@ -42,8 +122,8 @@ func stepFacts(step laws.ProofStep) (f facts) {
 		switch {
 		case o.Failed > 0:
 			text := fmt.Sprintf("%s, on %s. %s", o.Name, markup.Count(o.Failed, "path"), o.Says)
-			if o.Example != "" {
-				text += " It does not, for example, with " + o.Example + "."
+			if o.Example != "" && r.Causes == nil {
+				text += " For example: " + strings.TrimSuffix(o.Example, ".") + "."
 			}
 			f.add("FAILS", text)
 		case o.Needs != nil:
@@ -53,7 +133,8 @@ func stepFacts(step laws.ProofStep) (f facts) {
 		}
 	}
 	if proved != nil {
-		f.add("Proved", strings.Join(proved, ", ")+": "+markup.Count(total, "obligation")+".")
+		f.add("Proved", strings.Join(proved, ", ")+": "+markup.Count(total, "obligation")+" on "+
+			markup.Count(step.Paths, "path")+".")
 	}
 	return f
 }

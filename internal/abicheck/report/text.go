@@ -8,27 +8,48 @@ import (
 )
 
 func text(r *laws.Result) string {
-	var b strings.Builder
-	b.WriteString(markup.Wrap("", Conclusion(r)) + "\n" + markup.Table("  ", table(r)))
-	failed := func(law *laws.LawResult) bool { return law.Counterexample != nil || law.Unconfirmed != "" }
-	for i := range r.Laws {
-		if failed(&r.Laws[i]) {
-			b.WriteString("\n" + lawText(r, &r.Laws[i]))
-		}
-	}
-	b.WriteString(openingText(r))
-	for i := range r.Laws {
-		if !failed(&r.Laws[i]) {
-			b.WriteString("\n" + lawText(r, &r.Laws[i]))
-		}
-	}
-	return b.String() + "\nabicheck " + markup.Plain(r.Version) + ": " + markup.Plain(string(r.Verdict)) + "\n"
+	return markup.Wrap("", Conclusion(r)) + sectionsText(r, outline(r)...) +
+		"\nabicheck " + markup.Plain(r.Version) + ": " + markup.Plain(string(r.Verdict)) + "\n"
 }
 
-func openingText(r *laws.Result) string {
+func sectionsText(r *laws.Result, sections ...section) string {
 	var b strings.Builder
-	for _, s := range opening(r) {
-		b.WriteString("\n" + s.Title + "\n" + factsText(s.Facts))
+	for _, s := range sections {
+		for _, law := range s.Laws {
+			b.WriteString("\n" + lawText(r, law))
+		}
+		if s.isEmpty() || s.Laws != nil || s.Chart != nil {
+			continue
+		}
+		b.WriteString("\n" + markup.Plain(s.Title) + "\n" + factsText(s.Facts) + markup.Table("  ", s.Table))
+		for _, layout := range s.Layouts {
+			b.WriteString(layoutText(layout))
+		}
+		for line := range strings.Lines(s.Source) {
+			b.WriteString(strings.TrimRight("    "+line, " \n") + "\n")
+		}
+	}
+	return b.String()
+}
+
+func layoutText(layout layoutView) string {
+	var b strings.Builder
+	indent := "  "
+	if layout.Title != "" {
+		b.WriteString(indent + layout.Title + "\n")
+		indent += "  "
+	}
+	for _, f := range layout.Figures {
+		b.WriteString(markup.Wrap(indent, f.Caption) + indent + "    " + markup.Plain(f.Line()) + "\n")
+		for _, note := range f.Notes {
+			b.WriteString(markup.Wrap(indent+"  - ", note))
+		}
+	}
+	for _, remark := range layout.Remarks {
+		b.WriteString(markup.Wrap(indent, remark.Text))
+		for _, item := range remark.Items {
+			b.WriteString(markup.Wrap(indent+"  - ", item))
+		}
 	}
 	return b.String()
 }
@@ -74,9 +95,9 @@ func lawText(r *laws.Result, law *laws.LawResult) string {
 	return out
 }
 
-// Failure is the conclusion with the first counterexample, for a log.
+// Failure is the conclusion with its causes and the first counterexample, for a log.
 func Failure(r *laws.Result) string {
-	out := markup.Wrap("", Conclusion(r))
+	out := markup.Wrap("", Conclusion(r)) + factsText(causes(r).Facts)
 	for _, law := range r.Laws {
 		if law.Counterexample != nil {
 			return out + Exhibit("  ", law.Counterexample)

@@ -1,5 +1,5 @@
 // Package wireview draws a wire in HTML: a row for each word, coloured by its
-// role, with an arrow from each offset to its block.
+// role, with an arrow from each offset to its block. It draws a rule's layout as a strip of boxes.
 package wireview
 
 import (
@@ -12,7 +12,8 @@ import (
 //go:embed page.html
 var files embed.FS
 
-// Page returns a page's template, which may use "head", given the title, and "wire", given a Drawing.
+// Page returns a page's template, which may use "head", given the title, "wire", given a Drawing,
+// and "strip", given a Strip.
 func Page(name, text string) *template.Template {
 	return template.Must(template.Must(template.New(name).ParseFS(files, "page.html")).New(name).Parse(text))
 }

@@ -1,0 +1,287 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/abicheck/internal/abicheck/wireview"
+	"example.com/abicheck/internal/common/markup"
+	"example.com/abicheck/laws"
+	"example.com/abicheck/model"
+)
+
+// This file puts one drawing in words and boxes. Text and pictures are made from the same boxes.
+
+type figure struct {
+	Caption string
+	Notes   []string
+	boxes   []wireview.Box
+}
+
+const elision = "…"
+
+// Line is the figure as text. It starts at the head.
+func (f figure) Line() string {
+	var labels []string
+	for _, b := range f.boxes {
+		if b.Area != enclosing {
+			labels = append(labels, b.Label)
+		}
+	}
+	if labels == nil {
+		return "(no words)"
+	}
+	return "| " + strings.Join(labels, " | ") + " |"
+}
+
+// Picture is the figure for a page.
+func (f figure) Picture() wireview.Strip { return wireview.DrawStrip(f.Line(), f.boxes) }
+
+func figuresOf(d laws.Drawing, types string) []figure {
+	var alternatives []string
+	for _, conditions := range d.When {
+		alternatives = append(alternatives, allOf(conditions))
+	}
+	caption := types
+	if alternatives != nil {
+		caption += ", when " + strings.Join(alternatives, ", or when ")
+	}
+	main := sketch{cells: d.Cells, region: "the enclosing region", headHidden: d.HeadHidden}.figure(caption + ":")
+	if d.HeadHidden {
+		main.Notes = append(main.Notes, "The list's own head is not on the wire, which starts here.")
+	}
+	for _, given := range d.Given {
+		main.Notes = append(main.Notes, "The encoder refuses a value unless "+given.Holds+" ("+given.Name+").")
+	}
+	if d.Fault != "" {
+		main.Notes = append(main.Notes, "FAULT. "+d.Fault)
+	}
+	if d.Element == nil {
+		return []figure{main}
+	}
+	element := sketch{cells: d.Element, region: "the elements' region"}
+	return []figure{main, element.figure("Each of those elements has this head and tail:")}
+}
+
+func allOf(conditions []string) string {
+	texts := slices.Clone(conditions)
+	for i, text := range texts {
+		if len(texts) > 1 && strings.Contains(text, " or ") {
+			texts[i] = "(" + text + ")"
+		}
+	}
+	return strings.Join(texts, " and ")
+}
+
+// A sketch is the cells of a node or of an element.
+type sketch struct {
+	cells      []laws.Cell
+	region     string
+	headHidden bool
+}
+
+// enclosing is the area of the box that stands for all of the region before the head.
+const enclosing = "region"
+
+var regionStart = laws.Place{Area: laws.InRegion, Words: "0"}
+
+func (s sketch) figure(caption string) figure {
+	if s.headHidden {
+		s.cells = slices.DeleteFunc(slices.Clone(s.cells), func(c laws.Cell) bool { return c.At.Area == laws.InHead })
+	}
+	return figure{caption, s.notes(), s.boxes()}
+}
+
+func (s sketch) boxes() (boxes []wireview.Box) {
+	boxAt, boxOfCell := map[laws.Place]int{}, make([]int, len(s.cells))
+	if slices.ContainsFunc(s.cells, func(c laws.Cell) bool { return c.From != nil && *c.From == regionStart }) {
+		boxAt[regionStart] = 0
+		boxes = append(boxes, wireview.Box{Label: elision, Class: "elided", Area: enclosing})
+	}
+	for i, c := range s.cells {
+		startsTail := c.At.Area == laws.InTail && (i == 0 || s.cells[i-1].At.Area != laws.InTail)
+		if startsTail && !s.headHidden || c.Stray {
+			boxes = append(boxes, wireview.Box{Label: elision, Class: "elided"})
+		}
+		boxAt[c.At], boxOfCell[i] = len(boxes), len(boxes)
+		boxes = append(boxes, s.box(c))
+	}
+	for i, c := range s.cells {
+		if c.To != nil {
+			if target, isDrawn := boxAt[*c.To]; isDrawn {
+				boxes[boxOfCell[i]].Target = &target
+			}
+		}
+		if c.From != nil {
+			if origin, isDrawn := boxAt[*c.From]; isDrawn {
+				boxes[origin].Origin = originText(boxes[origin].Origin, c)
+			}
+		}
+	}
+	return boxes
+}
+
+func originText(earlier string, c laws.Cell) string {
+	text := "inner offsets count from here"
+	if c.Holds == laws.AnOffset {
+		text = "the offset counts from here"
+	}
+	if earlier != "" && earlier != text {
+		return "all offsets count from here"
+	}
+	return text
+}
+
+func (s sketch) box(c laws.Cell) wireview.Box {
+	b := wireview.Box{Label: s.label(c), Size: c.Words, Area: string(c.At.Area), Class: colourOf(c)}
+	if s.headHidden {
+		b.Area = "wire"
+	}
+	if c.Words != "1" {
+		b.Class += " run"
+	}
+	if c.Stray {
+		b.Class, b.Area = b.Class+" stray", "stray"
+	}
+	return b
+}
+
+func colourOf(c laws.Cell) string {
+	switch c.Holds {
+	case laws.AnOffset, laws.ANullOffset:
+		return model.RoleOffset.String()
+	case laws.ANumber:
+		return c.Role
+	case laws.AHash:
+		return model.RoleTag.String()
+	case laws.AnAtom, laws.SomeBytes:
+		return model.RoleData.String()
+	case laws.SomeZeros:
+		return model.RolePadding.String()
+	}
+	return "part"
+}
+
+func (s sketch) label(c laws.Cell) string {
+	const longestLabel = 24
+	switch c.Holds {
+	case laws.ANumber:
+		if c.Stores == "branch" || len(c.Stores) > longestLabel {
+			return c.Role
+		}
+		return c.Stores
+	case laws.AHash:
+		return "tag"
+	case laws.AnAtom:
+		return c.Stores
+	case laws.SomeBytes:
+		return c.Stores + " bytes"
+	case laws.AHead:
+		if c.From == nil { // a static part is all head
+			return c.Part
+		}
+		return "head of " + c.Part
+	case laws.ATail:
+		return "tail of " + c.Part
+	case laws.AllHeads:
+		if !slices.ContainsFunc(s.cells, func(other laws.Cell) bool { return other.Holds == laws.AllTails }) {
+			return "n elements"
+		}
+		return "n heads"
+	}
+	return string(c.Holds)
+}
+
+func (s sketch) notes() (notes []string) {
+	for _, c := range s.cells {
+		if sentences := s.sentences(c); sentences != nil {
+			notes = append(notes, s.label(c)+": "+strings.Join(sentences, " "))
+		}
+	}
+	var origins []laws.Place
+	for _, c := range s.cells {
+		if c.Part != "" && c.From != nil && !slices.Contains(origins, *c.From) {
+			origins = append(origins, *c.From)
+		}
+	}
+	for _, origin := range origins {
+		var heads []string
+		for _, c := range s.cells {
+			if c.Part != "" && c.From != nil && *c.From == origin {
+				heads = append(heads, quoted(s.label(c)))
+			}
+		}
+		notes = append(notes, "Any offset in "+strings.Join(heads, " or ")+" counts from "+s.place(origin)+".")
+	}
+	return notes
+}
+
+func quoted(label string) string { return `"` + label + `"` }
+
+func (s sketch) sentences(c laws.Cell) (sentences []string) {
+	if meaning := s.meaning(c); meaning != "" {
+		sentences = append(sentences, meaning+".")
+	}
+	if c.Stray {
+		sentences = append(sentences, "It is at "+s.distance(c.At)+".")
+	}
+	if c.Needs != nil {
+		sentences = append(sentences, "It needs "+strings.Join(c.Needs, " and ")+".")
+	}
+	if c.MayWrap {
+		sentences = append(sentences, "No side condition shows that it fits in a word.")
+	}
+	return sentences
+}
+
+func (s sketch) meaning(c laws.Cell) string {
+	switch {
+	case c.Holds == laws.AnOffset && c.From != nil && c.To != nil:
+		return "points to " + s.place(*c.To) + ", and counts from " + s.place(*c.From)
+	case c.Holds == laws.ANullOffset:
+		return "a zero word in place of an offset"
+	case c.Holds == laws.ANumber && c.Stores == "branch":
+		return "the number of the value's constructor, from 0"
+	case c.Holds == laws.ANumber && s.label(c) == c.Stores:
+		return "a " + c.Role + " word"
+	case c.Holds == laws.ANumber:
+		return "stores " + c.Stores
+	case c.Holds == laws.AHash:
+		return hashInWords(c)
+	case c.Holds == laws.SomeBytes:
+		return "padded with zeros to whole words"
+	case c.Holds == laws.SomeZeros || c.Holds == laws.AllHeads:
+		return c.Words + " words"
+	}
+	return ""
+}
+
+func hashInWords(c laws.Cell) string {
+	whose := "the value's constructor"
+	if c.Stores != "branch" {
+		whose = "constructor number " + c.Stores
+	}
+	hash := "the Keccak-256 of " + whose + " with its payload's signature, as in A(uint256)"
+	if c.HashBytes < model.WordBytes {
+		return "the number made of the first " + markup.Count(c.HashBytes, "byte") + " of " + hash
+	}
+	return hash
+}
+
+func (s sketch) place(p laws.Place) string {
+	if i := slices.IndexFunc(s.cells, func(c laws.Cell) bool { return c.At == p }); i >= 0 {
+		return "the start of " + quoted(s.label(s.cells[i]))
+	}
+	return s.distance(p)
+}
+
+func (s sketch) distance(p laws.Place) string {
+	area := "its " + string(p.Area)
+	if p.Area == laws.InRegion {
+		area = s.region
+	}
+	if p.Words == "0" {
+		return "the start of " + area
+	}
+	return "word " + p.Words + " of " + area + ", counted from 0"
+}
