@@ -1,154 +1,199 @@
 package evm
 
 import (
-	"fmt"
+	"context"
+	"errors"
 	"math/big"
+	"slices"
 
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/core"
-	"github.com/ethereum/go-ethereum/core/state"
-	"github.com/ethereum/go-ethereum/core/tracing"
 	"github.com/ethereum/go-ethereum/core/types"
 	"github.com/ethereum/go-ethereum/core/vm"
 	"github.com/ethereum/go-ethereum/params"
 	"github.com/holiman/uint256"
+
+	"example.com/abicheck/model"
 )
 
 // The limits on untrusted code. Gas also bounds its memory, at about 4 MB a frame.
 const (
 	CallGas   = 10_000_000
+	ReplayGas = 30_000_000
 	DeployGas = 100_000_000
+	// maxWork bounds what gas does not, such as calls that each pass a megabyte. See [Trace.Work].
+	maxWork = 12_000_000
 )
 
-// The block that every call runs in.
-const (
-	ChainID     = 1
-	BlockNumber = 20_000_000
-	BlockTime   = 1_750_000_000
-)
+// ErrTooMuchWork ends a call that does more than can be compared.
+var ErrTooMuchWork = errors.New("it does too much to be compared")
 
-// A World is one state, in which any account without code answers as a stub. It is not safe for concurrent use.
-type World struct {
-	db *state.StateDB
-	// touched, if set, collects what a call reads.
-	touched Touched
+// A Block is the one that every call runs in.
+type Block struct{ ChainID, Number, Time uint64 }
+
+// UsualBlock is the block where the user gives none.
+var UsualBlock = Block{ChainID: 1, Number: 20_000_000, Time: 1_750_000_000}
+
+// A Scene is a state, and what is made up on top of it. Any account without code answers as a stub.
+// Its maps and slices are shared between copies, so replace them and never change them.
+type Scene struct {
+	State *State
+	Slots map[Slot]common.Hash
+	// Answers replace the stubs' usual ones.
+	Answers map[model.Selector]Answer
+	// Codeless accounts are no stubs. Funded ones have a billion ether, as the caller always has.
+	Codeless, Funded []common.Address
+	// Signer, if set, is what ecrecover gives: for the inputs in Signed, or for any input if that is nil.
+	Signer *common.Address
+	Signed []SignedHash
 }
 
-// Touched has the slots that were read, by account.
-type Touched map[common.Address]map[common.Hash]bool
-
-// NewWorld returns the state of a genesis file, which may be empty.
-func NewWorld(alloc types.GenesisAlloc) (*World, error) {
-	db, err := state.New(types.EmptyRootHash, state.NewDatabaseForTesting())
-	if err != nil {
-		return nil, err
-	}
-	for at, account := range alloc {
-		balance, overflow := uint256.FromBig(account.Balance)
-		if overflow || balance == nil {
-			return nil, fmt.Errorf("the balance of %s is no number of 256 bits", at)
-		}
-		db.SetBalance(at, balance, tracing.BalanceChangeUnspecified)
-		db.SetNonce(at, account.Nonce, tracing.NonceChangeUnspecified)
-		db.SetCode(at, account.Code, tracing.CodeChangeUnspecified)
-		for slot, value := range account.Storage {
-			db.SetState(at, slot, value)
-		}
-	}
-	db.Finalise(params.Rules{})
-	return &World{db: db}, nil
-}
-
-// Install puts runtime code at an address.
-func (w *World) Install(at common.Address, code []byte) {
-	w.db.SetCode(at, code, tracing.CodeChangeUnspecified)
-	w.db.SetNonce(at, max(w.db.GetNonce(at), 1), tracing.NonceChangeUnspecified)
-}
-
-// Fund gives an account a million ether more.
-func (w *World) Fund(at common.Address) {
-	million := new(uint256.Int).Mul(uint256.NewInt(1e6), uint256.NewInt(params.Ether))
-	w.db.AddBalance(at, million, tracing.BalanceChangeUnspecified)
-}
-
-// Deploy runs creation code at an address by a call, so that no limit on code size applies.
-// If the constructor fails, the state is as it was.
-func (w *World) Deploy(from, at common.Address, creation []byte) Outcome {
-	before := w.db.Snapshot()
-	w.Install(at, creation)
-	outcome := w.run(Message{From: from, To: at}, DeployGas)
-	if !outcome.OK || len(outcome.Data) == 0 {
-		w.db.RevertToSnapshot(before)
-		outcome.OK = false
-		return outcome
-	}
-	w.Install(at, outcome.Data)
-	w.db.Finalise(params.Rules{})
-	return outcome
-}
+// A SignedHash is ecrecover's input: a hash, v, r and s.
+type SignedHash [128]byte
 
 // A Message is one call.
 type Message struct {
 	From, To common.Address
 	Value    uint256.Int
 	Data     []byte
+	// MaxWork, if set, lowers the limit on the work of the call.
+	MaxWork int
 }
 
-// Call runs a call, and then undoes it.
-func (w *World) Call(m Message) Outcome {
-	defer w.db.RevertToSnapshot(w.db.Snapshot())
-	return w.run(m, CallGas)
+// A Watch says how much of its way a call records.
+type Watch int
+
+// Each has all that the one before it has.
+const (
+	Effects  Watch = iota
+	Branches       // and the hashes
+	Causes         // what each branch depends on, for [Trace.Flips]
+)
+
+// A World runs calls. It keeps nothing of them but the analysis of their code, and is not safe for concurrent use.
+type World struct {
+	Block    Block
+	ctx      context.Context
+	machine  *vm.EVM
+	recorder recorder
+	programs map[common.Hash]*Program
 }
 
-// Needs returns the part of the state that some calls read, with the stubs' code.
-func (w *World) Needs(messages ...Message) types.GenesisAlloc {
-	touched := Touched{}
-	w.touched = touched
-	for _, m := range messages {
-		touched.add(m.From)
-		w.Call(m)
+// NewWorld returns a world whose calls all fail, within a moment, once ctx ends.
+func NewWorld(ctx context.Context, block Block) *World {
+	return &World{Block: block, ctx: ctx, programs: map[common.Hash]*Program{}}
+}
+
+var precompiles = vm.ActivePrecompiledContracts(params.MergedTestChainConfig.Rules(new(big.Int), true, 0))
+
+// IsPrecompile reports whether an address is one of Osaka's precompiles.
+func IsPrecompile(at common.Address) bool { return precompiles[at] != nil }
+
+var ecrecoverAddress = common.Address{19: 1}
+
+// ecrecover is the precompile, with the scene's made-up signer.
+type ecrecover struct {
+	vm.PrecompiledContract
+	recorder *recorder
+}
+
+func (e ecrecover) Run(input []byte) ([]byte, error) {
+	var signed SignedHash
+	copy(signed[:], input)
+	scene := e.recorder.ledger.scene
+	if scene.Signer == nil || scene.Signed != nil && !slices.Contains(scene.Signed, signed) {
+		return e.PrecompiledContract.Run(input)
 	}
-	w.touched = nil
-	alloc := types.GenesisAlloc{}
-	for at, slots := range touched {
-		account := types.Account{Code: stubbed{w.db, w}.GetCode(at), Balance: w.db.GetBalance(at).ToBig(),
-			Nonce: w.db.GetNonce(at), Storage: map[common.Hash]common.Hash{}}
-		for slot := range slots {
-			if value := w.db.GetState(at, slot); value != (common.Hash{}) {
-				account.Storage[slot] = value
-			}
-		}
-		alloc[at] = account
-	}
-	return alloc
+	e.recorder.Signed = append(e.recorder.Signed, signed)
+	return common.LeftPadBytes(scene.Signer[:], model.WordBytes), nil
 }
 
-// Code returns an account's own code.
-func (w *World) Code(at common.Address) []byte { return w.db.GetCode(at) }
-
-func (t Touched) add(at common.Address) {
-	if t != nil && t[at] == nil {
-		t[at] = map[common.Hash]bool{}
-	}
-}
-
-var chain = func() *params.ChainConfig {
-	config := *params.MergedTestChainConfig
-	config.ChainID = big.NewInt(ChainID)
-	return &config
-}()
-
-func (w *World) run(m Message, gas uint64) Outcome {
+func (w *World) newMachine() *vm.EVM {
+	chain := *params.MergedTestChainConfig
+	chain.ChainID = new(big.Int).SetUint64(w.Block.ChainID)
 	block := vm.BlockContext{CanTransfer: core.CanTransfer, Transfer: core.Transfer,
 		GetHash:  func(n uint64) common.Hash { return common.BigToHash(new(big.Int).SetUint64(n)) },
-		GasLimit: gasLimit, BlockNumber: big.NewInt(BlockNumber), Time: BlockTime, Difficulty: new(big.Int),
-		BaseFee: new(big.Int), BlobBaseFee: new(big.Int), Random: &common.Hash{}}
-	rules := chain.Rules(block.BlockNumber, true, block.Time)
-	recorder := newRecorder(vm.ActivePrecompiles(rules))
-	machine := vm.NewEVM(block, stubbed{w.db, w}, chain, vm.Config{Tracer: recorder.hooks()})
-	machine.SetTxContext(vm.TxContext{Origin: m.From, GasPrice: new(uint256.Int)})
-	w.db.Prepare(rules, m.From, block.Coinbase, &m.To, vm.ActivePrecompiles(rules), nil)
-	logsBefore := len(w.db.Logs())
-	data, _, err := machine.Call(m.From, m.To, m.Data, vm.NewGasBudget(gas, 0), &m.Value)
-	return recorder.finish(w.db, data, err, logsBefore)
+		GasLimit: gasLimit, BlockNumber: new(big.Int).SetUint64(w.Block.Number), Time: w.Block.Time,
+		Difficulty: new(big.Int), BaseFee: new(big.Int), BlobBaseFee: new(big.Int), Random: &common.Hash{}}
+	machine := vm.NewEVM(block, nil, &chain, vm.Config{Tracer: w.recorder.hooks()})
+	own := vm.ActivePrecompiledContracts(chain.Rules(block.BlockNumber, true, block.Time))
+	own[ecrecoverAddress] = ecrecover{own[ecrecoverAddress], &w.recorder}
+	machine.SetPrecompiles(own)
+	return machine
+}
+
+func (w *World) begin(scene Scene, m Message, watch Watch, isClosed bool) *recorder {
+	if w.machine == nil || w.machine.Cancelled() {
+		w.machine = w.newMachine()
+	}
+	scene.Funded = append(slices.Clip(scene.Funded), m.From)
+	l := newLedger(&scene, isClosed)
+	l.AddAddressToAccessList(m.From)
+	l.AddAddressToAccessList(m.To)
+	w.recorder.reset(w, l, m, watch)
+	w.machine.StateDB = l
+	w.machine.SetTxContext(vm.TxContext{Origin: m.From, GasPrice: new(uint256.Int)})
+	return &w.recorder
+}
+
+// Call runs a call in which gasleft() is a constant, so that what a longer wire costs cannot show in the outcome.
+func (w *World) Call(scene Scene, m Message, watch Watch) *Outcome {
+	return w.call(w.begin(scene, m, watch, false), m, CallGas)
+}
+
+// Replay runs a call as any other EVM would: with real gas, and with no stub that the state does not hold.
+func (w *World) Replay(scene Scene, m Message, watch Watch) *Outcome {
+	return w.call(w.begin(scene, m, watch, true), m, ReplayGas)
+}
+
+func (w *World) call(r *recorder, m Message, gas uint64) *Outcome {
+	if r.mustStop() {
+		return r.finish(nil, nil)
+	}
+	data, _, err := w.machine.Call(m.From, m.To, m.Data, vm.NewGasBudget(gas, 0), &m.Value)
+	return r.finish(data, err)
+}
+
+// Deploy runs m.Data as creation code for the address m.To, with no limit on the size of either code.
+// The state is nil unless it returns code.
+func (w *World) Deploy(scene Scene, m Message) (*State, *Outcome) {
+	r := w.begin(scene, m, Effects, false)
+	r.ledger.CreateContract(m.To)
+	r.ledger.SetNonce(m.To, 1, 0)
+	contract := vm.NewContract(m.From, m.To, new(uint256.Int), vm.NewGasBudget(DeployGas, 0), nil)
+	contract.SetCallCode(common.Hash{}, m.Data)
+	r.enter(0, byte(vm.CREATE), m.From, m.To, nil, 0, nil)
+	outcome := r.finish(w.machine.Run(contract, nil, false))
+	if !outcome.OK || len(outcome.Data) == 0 {
+		return nil, outcome
+	}
+	return outcome.After().WithCode(m.To, outcome.Data), outcome
+}
+
+// Needs returns the part of their scenes that some calls looked at, with the stubs' code. The scenes are the same.
+func Needs(outcomes ...*Outcome) types.GenesisAlloc {
+	alloc := types.GenesisAlloc{}
+	for _, o := range outcomes {
+		l := o.ledger
+		for at, seen := range l.seen {
+			a := l.before(at)
+			if seen.asStub {
+				a.code = l.stub
+			}
+			isBlank := len(a.code) == 0 && a.nonce == 0 && a.balance.IsZero()
+			if !isBlank && !IsPrecompile(at) && len(alloc[at].Code) == 0 {
+				alloc[at] = types.Account{Code: a.code, Balance: a.balance.ToBig(), Nonce: a.nonce,
+					Storage: map[common.Hash]common.Hash{}}
+			}
+		}
+	}
+	for _, o := range outcomes {
+		for slot := range o.ledger.loaded {
+			holder, isNeeded := alloc[slot.Account]
+			if value := o.ledger.committed(slot); isNeeded && value != (common.Hash{}) {
+				holder.Storage[slot.Key] = value
+			}
+		}
+	}
+	return alloc
 }
