@@ -1,143 +1,139 @@
 package evm
 
 import (
-	"bytes"
-	"cmp"
+	"crypto/sha256"
 	"maps"
-	"math/big"
 	"slices"
 
 	"github.com/ethereum/go-ethereum/common"
-	"github.com/ethereum/go-ethereum/core/state"
-	"github.com/ethereum/go-ethereum/core/tracing"
 	"github.com/ethereum/go-ethereum/core/types"
-	"github.com/ethereum/go-ethereum/core/vm"
-	"github.com/ethereum/go-ethereum/crypto"
 	"github.com/holiman/uint256"
+
+	"example.com/abicheck/model"
 )
 
 // An Outcome is what a call did, apart from using gas. One that failed has only Data, Err and its trace.
 type Outcome struct {
-	OK     bool
-	Data   []byte
-	Err    error
-	Writes []Write
-	Logs   []*types.Log
-	Calls  []Call
+	OK   bool
+	Data []byte
+	Err  error
+	// Writes and Transient have the slots that end with another value than they began with, in order.
+	Writes, Transient []Write
+	Logs              []*types.Log
+	Calls             []Call
+	// LaterCalls is a digest of those after the first maxCalls, and zero if there are none.
+	LaterCalls [sha256.Size]byte
 	Trace
+
+	ledger *ledger
 }
 
-// A Write is a slot that the call's code wrote, with the value that it has afterwards.
+// A Write is a slot with the value that it has afterwards.
 type Write struct {
-	Account     common.Address
-	Slot, Value common.Hash
+	Slot
+	Value common.Hash
 }
 
-// A Call is one that the contract made, other than to a precompile.
+// A Call is one that leaves the contract. One to itself, to a precompile or to code that it delegates to does not.
 type Call struct {
 	To    common.Address
 	Value uint256.Int
-	// Input is cut at maxInput bytes, and Hash is of all of it.
-	Input []byte
-	Hash  common.Hash
+	// Input is cut at maxInput bytes, and Digest is of all of it.
+	Input  []byte
+	Digest [sha256.Size]byte
+	// PassesOn is set if the whole calldata goes to real code. What that code does with it is in the outcome.
+	PassesOn bool
 }
 
-// A Trace is what the outermost frame did on the way.
+// Same reports whether two calls, each made for another wire, come to the same. A contract that encodes its
+// arguments again for a function of the same name seems to pass its calldata on only when that is an encoding.
+func (c Call) Same(other Call) bool {
+	isSameInput := c.Digest == other.Digest || c.PassesOn && other.PassesOn
+	return c.To == other.To && c.Value == other.Value && isSameInput
+}
+
+// A Trace is the way that a call took. Its own frames are the first, and those that an own frame passes
+// its whole calldata to, as a proxy does.
 type Trace struct {
-	// Path is a hash of the jumps, so two calls with one Path ran the same instructions.
+	// Work counts instructions, the gas of precompiles, and the words that calls pass. It stands for time.
+	Work int
+	// Path is a hash of the own frames' jumps, so two calls with one Path ran the same instructions there.
 	Path uint64
-	// Reads has the parts of the calldata that were loaded or copied.
+	// Shape is a hash of their loads, stores, hashes, logs and calls, which is the same wherever the code lies.
+	Shape uint64
+	// Reads has the parts of the calldata that own frames loaded or copied.
 	Reads []Read
-	// Compared has operands that were tested for equality.
-	Compared [][2]uint256.Int
+	// Dispatcher is the account whose code first found the selector equal to a constant in an own frame, if any did.
+	Dispatcher *common.Address
+	// Missing is the stub that the calldata was delegated to, or passed on to before any dispatch.
+	Missing *common.Address
+	// IsPassedOn is set if there is more than one own frame.
+	IsPassedOn bool
+	// CallsItself is set if the contract delegated to its own address, as a multicall does.
+	CallsItself bool
+	// Asked has the selectors that stubs were called with, and Signed what the made-up signer signed.
+	Asked  []model.Selector
+	Signed []SignedHash
+	// Branches has the first few turns of each branch after the dispatch, in any frame but a stub's.
+	Branches []Branch
+	// Hashed has the inputs of KECCAK256, up to a megabyte in all.
+	Hashed [][]byte
+
+	terms []term
+}
+
+// An Edge is one way out of a JUMPI.
+type Edge struct {
+	Program *Program
+	PC      uint32
+	Jumps   bool
+	// Target is where the jump leads.
+	Target uint32
+}
+
+// Other returns the JUMPI's other way out.
+func (e Edge) Other() Edge {
+	e.Jumps = !e.Jumps
+	return e
+}
+
+// A Turn is an edge with enough of its context to tell the uses of a shared routine apart.
+type Turn struct {
+	Edge
+	// Height is the stack's, and Count the number of times that the edge was taken at that height before.
+	Height, Count uint16
+}
+
+// A Branch is one turn that a call took.
+type Branch struct {
+	Turn
+	IsOwn     bool
+	condition termID
 }
 
 // A Read is a run of calldata. It may go past the end.
 type Read struct{ Start, Len uint64 }
 
 // HasRead reports whether any byte from start up to end was read.
-func (t Trace) HasRead(start, end int) bool {
+func (t *Trace) HasRead(start, end int) bool {
 	return slices.ContainsFunc(t.Reads, func(r Read) bool {
 		return r.Start < uint64(end) && r.Start+r.Len > uint64(start)
 	})
 }
 
-// These bound what is kept of a call that does much.
-const (
-	maxCalls    = 1024
-	maxInput    = 4096
-	maxReads    = 4096
-	maxCompared = 1024
-)
+// Loaded returns the slots whose earlier value the call looked at, in order.
+func (o *Outcome) Loaded() []Slot { return slices.SortedFunc(maps.Keys(o.ledger.loaded), Slot.Compare) }
 
-type recorder struct {
-	Outcome
-	precompiles []common.Address
-	written     map[Write]bool // without values
-	afterGas    bool
-}
+// After returns the state that a call which succeeded leaves. What its scene made up is no part of that.
+func (o *Outcome) After() *State { return o.ledger.scene.State.with(o.ledger.accounts, o.ledger.slots) }
 
-func newRecorder(precompiles []common.Address) *recorder {
-	return &recorder{precompiles: precompiles, written: map[Write]bool{}}
-}
-
-func (r *recorder) hooks() *tracing.Hooks { return &tracing.Hooks{OnOpcode: r.step, OnEnter: r.enter} }
-
-func (r *recorder) step(pc uint64, code byte, _, _ uint64, scope tracing.OpContext, _ []byte, depth int, err error) {
-	op, stack := vm.OpCode(code), scope.StackData()
-	top := func(i int) *uint256.Int { return &stack[len(stack)-1-i] }
-	// gasleft() is made a constant, so that what a longer wire costs cannot show in the outcome.
-	if r.afterGas && len(stack) > 0 {
-		top(0).SetUint64(CallGas)
-	}
-	r.afterGas = op == vm.GAS && err == nil
-	switch {
-	case err != nil:
-	case op == vm.SSTORE:
-		r.written[Write{Account: scope.Address(), Slot: top(0).Bytes32()}] = true
-	case depth > 1:
-	case op == vm.JUMPDEST:
-		const prime = 1099511628211
-		r.Path = (r.Path ^ pc) * prime
-	case op == vm.CALLDATALOAD:
-		r.read(top(0), uint256.NewInt(32))
-	case op == vm.CALLDATACOPY:
-		r.read(top(1), top(2))
-	case (op == vm.EQ || op == vm.SUB || op == vm.XOR) && len(r.Compared) < maxCompared:
-		r.Compared = append(r.Compared, [2]uint256.Int{*top(0), *top(1)})
-	}
-}
-
-func (r *recorder) read(start, size *uint256.Int) {
-	if len(r.Reads) < maxReads && start.BitLen() < 63 && size.BitLen() < 63 {
-		r.Reads = append(r.Reads, Read{start.Uint64(), size.Uint64()})
-	}
-}
-
-func (r *recorder) enter(depth int, _ byte, _, to common.Address, input []byte, _ uint64, value *big.Int) {
-	if depth == 0 || len(r.Calls) == maxCalls || slices.Contains(r.precompiles, to) {
-		return
-	}
-	call := Call{To: to, Input: bytes.Clone(input[:min(len(input), maxInput)]), Hash: crypto.Keccak256Hash(input)}
-	if value != nil {
-		call.Value.SetFromBig(value)
-	}
-	r.Calls = append(r.Calls, call)
-}
-
-func (r *recorder) finish(db *state.StateDB, data []byte, err error, logsBefore int) Outcome {
-	if err != nil {
-		return Outcome{Data: bytes.Clone(data), Err: err, Trace: r.Trace}
-	}
-	r.OK, r.Data, r.Logs = true, bytes.Clone(data), db.Logs()[logsBefore:]
-	for _, w := range slices.SortedFunc(maps.Keys(r.written), compareWrites) {
-		// A slot that ends as it began, such as a lock, is no effect.
-		now, before := db.GetStateAndCommittedState(w.Account, w.Slot)
-		if now != before {
-			r.Writes = append(r.Writes, Write{w.Account, w.Slot, now})
+// changes leaves out a slot that ends as it began, such as a lock.
+func changes(slots map[Slot]common.Hash, before func(Slot) common.Hash) (writes []Write) {
+	for slot, value := range slots {
+		if value != before(slot) {
+			writes = append(writes, Write{slot, value})
 		}
 	}
-	return r.Outcome
+	slices.SortFunc(writes, func(a, b Write) int { return a.Compare(b.Slot) })
+	return writes
 }
-
-func compareWrites(a, b Write) int { return cmp.Or(a.Account.Cmp(b.Account), a.Slot.Cmp(b.Slot)) }
