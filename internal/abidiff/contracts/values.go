@@ -3,6 +3,8 @@ package contracts
 import (
 	"errors"
 	"slices"
+	"strconv"
+	"strings"
 
 	"example.com/abicheck/internal/abidiff/evm"
 	"example.com/abicheck/model"
@@ -16,6 +18,8 @@ type style struct {
 	first, step uint64
 	// asDeployer makes every address the deployer's. Otherwise they all differ.
 	asDeployer bool
+	// zeros, if set, is the length of byte strings, which are then all zeros. Those decode as almost any type.
+	zeros int
 }
 
 var styles = []style{
@@ -24,7 +28,8 @@ var styles = []style{
 	{length: 1, first: 1},
 	{length: 1, first: 0, asDeployer: true},
 	{length: 1, first: 0},
-	{length: 1, first: 2 * evm.BlockTime, step: 1},
+	{length: 1, first: 2 * evm.UsualBlock.Time, step: 1},
+	{length: 1, first: 1000, step: 1, zeros: 12 * model.WordBytes},
 	{length: 0, first: 1},
 	{length: 0, first: 0, asDeployer: true},
 }
@@ -55,8 +60,10 @@ func nodesOf(t *model.Type) (nodes int) {
 	return min(1+nodes, maxArgumentNodes+1)
 }
 
-func (s style) makeUp(t *model.Type) model.Value {
-	count := uint64(0)
+func (s style) makeUp(t *model.Type) model.Value { return s.makeUpFrom(t, 0) }
+
+// makeUpFrom goes on as if so many atoms had been made before.
+func (s style) makeUpFrom(t *model.Type, count uint64) model.Value {
 	var build func(t *model.Type) model.Value
 	build = func(t *model.Type) (v model.Value) {
 		if t.Kind.IsAtom() {
@@ -79,10 +86,12 @@ func (s style) atom(t *model.Type, count uint64) (v model.Value) {
 		v.Word.SetBytes(deployer[:])
 	case t.Kind == model.Address || t.Kind == model.Function:
 		v.Word = model.Word{count, 0, 0x57ab0000}
+	case t.Bits() == 0 && s.zeros > 0:
+		v.Bytes = make([]byte, s.zeros)
 	case t.Bits() == 0 && s.length > 0:
 		// More than a selector and a word, and no whole number of words, so that there is padding.
 		for i := range uint64(5 + 32*(s.length-1)) {
-			v.Bytes = append(v.Bytes, byte('a'+(count+i)%26))
+			v.Bytes = append(v.Bytes, letter(count+i))
 		}
 	case t.Bits() == 0:
 	case t.Bits() <= 8: // it may be an enum
@@ -96,47 +105,34 @@ func (s style) atom(t *model.Type, count uint64) (v model.Value) {
 	return v
 }
 
-// steered returns values that would pass a comparison which v failed. Where the code compared one of v's
-// words, or the selector that opens one of its byte strings, the other operand takes its place.
-func steered(n *model.Node, v *model.Value, compared [][2]model.Word) (values []model.Value) {
-	encoder := model.Encoder{Trace: &model.Trace{}}
-	wire, _ := encoder.Encode(n, v) // it has been called with
-	done := map[[2]model.Word]bool{}
-	for _, pair := range compared {
-		for _, operands := range [][2]model.Word{pair, {pair[1], pair[0]}} {
-			// Zeros and ones are everywhere, so they say nothing of where an operand came from.
-			if done[operands] || operands[0] == operands[1] || operands[0].LtUint64(2) {
-				continue
-			}
-			done[operands] = true
-			for _, span := range encoder.Trace.Spans {
-				changed := replaced(wire, span, encoder.Trace.Visits[span.Visit].Node.Type(), operands[0], operands[1])
-				if other, err := n.Decode(changed, model.Strict); changed != nil && err == nil {
-					values = append(values, other.Clone())
-				}
-			}
+func letter(i uint64) byte { return byte('a' + i%26) }
+
+func hasEmptyPart(t *model.Type, v *model.Value) bool {
+	for i := range v.Items {
+		if hasEmptyPart(t.Item(v, i), &v.Items[i]) {
+			return true
 		}
 	}
-	return values
+	return isSequence(t) && len(v.Items)+len(v.Bytes) == 0
 }
 
-// replaced returns the wire with to in place of from, or nil if the span does not hold from.
-func replaced(wire []byte, span model.Span, t *model.Type, from, to model.Word) []byte {
-	if span.Role != model.RoleData || span.Len == 0 {
-		return nil
+func isSequence(t *model.Type) bool {
+	return t.Kind == model.Array || t.Kind == model.Bytes || t.Kind == model.String
+}
+
+func isDynamic(t *model.Type) bool { return isSequence(t) || slices.ContainsFunc(t.Parts, isDynamic) }
+
+// walk visits a value and all its parts, with paths such as orders[1].data. A member with no name has its number.
+func walk(t *model.Type, v *model.Value, path string, visit func(t *model.Type, v *model.Value, path string)) {
+	visit(t, v, path)
+	for i := range v.Items {
+		step := "." + strconv.Itoa(i)
+		switch {
+		case t.Kind.IsList():
+			step = "[" + strconv.Itoa(i) + "]"
+		case i < len(t.Names) && t.Names[i] != "":
+			step = "." + t.Names[i]
+		}
+		walk(t.Item(v, i), &v.Items[i], strings.TrimPrefix(path+step, "."), visit)
 	}
-	put := func(data []byte) []byte { return slices.Concat(wire[:span.Start], data, wire[span.Start+len(data):]) }
-	const selectorShift = 224
-	word := model.WordAt(wire, span.Start)
-	right := new(model.Word).Rsh(&word, selectorShift)
-	left, wanted := new(model.Word).Lsh(right, selectorShift), to.Bytes32()
-	switch {
-	case t.Bits() > 0 && word == from:
-		return put(wanted[:])
-	case t.Bits() == 0 && (*left == from || word == from):
-		return put(wanted[:4])
-	case t.Bits() == 0 && *right == from:
-		return put(wanted[model.WordBytes-4:])
-	}
-	return nil
 }
