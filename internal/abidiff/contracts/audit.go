@@ -1,15 +1,13 @@
-// Package contracts runs a contract's own code on encodings and on other wires for the same arguments,
-// and reports where it accepts what solc would not, or acts differently.
 package contracts
 
 import (
 	"context"
+	"errors"
 	"runtime"
 	"slices"
 	"time"
 
 	"github.com/ethereum/go-ethereum/common"
-	"github.com/ethereum/go-ethereum/core/types"
 	"golang.org/x/sync/errgroup"
 
 	"example.com/abicheck/internal/abidiff/evm"
@@ -18,18 +16,43 @@ import (
 
 // Options are what a user may supply.
 type Options struct {
-	// State is a genesis file's accounts. Address, if set, is where the one contract is in it.
-	State   types.GenesisAlloc
+	// State, if set, is where the contracts are looked for. Address, if set, is where the one contract is in it.
+	State   *State
 	Address *common.Address
-	// Calls are real calls, which are tried before any that is made up.
-	Calls []RealCall
+	// ChainID, if set, replaces that of the state.
+	ChainID uint64
+	// Calls are real calls, which are tried in order before any that is made up.
+	Calls  []RealCall
+	Fields []*Field
+	// NoMadeUpState leaves out the search's last stage.
+	NoMadeUpState bool
 	// Limit is how long one contract may take.
 	Limit    time.Duration
 	Progress func(done int)
 }
 
+var errTime = errors.New("the contract's time ran out")
+
+// A project is what all the contracts of a run share. It does not change.
+type project struct {
+	Options
+	all    []*abijson.Contract
+	errors errorTable
+	block  evm.Block
+}
+
 // Audit runs every contract that has code. If ctx ends, what is left is reported as not reached.
 func Audit(ctx context.Context, all []*abijson.Contract, o Options) (*Report, error) {
+	if err := checkFields(o.Fields, all); err != nil {
+		return nil, err
+	}
+	p := &project{Options: o, all: all, errors: newErrorTable(all), block: evm.UsualBlock}
+	if o.State != nil {
+		p.block = o.State.block
+	}
+	if o.ChainID != 0 {
+		p.block.ChainID = o.ChainID
+	}
 	report := &Report{Schema: 1, Findings: []*Finding{}, Contracts: []*Contract{}}
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -40,7 +63,7 @@ func Audit(ctx context.Context, all []*abijson.Contract, o Options) (*Report, er
 		}
 		c := &Contract{Name: source.Name, File: source.File, Source: source.Source, Functions: []Function{}}
 		report.Contracts = append(report.Contracts, c)
-		group.Go(func() error { return c.audit(ctx, source, all, o) })
+		group.Go(func() error { return c.audit(ctx, source, p) })
 		if o.Progress != nil {
 			o.Progress(i)
 		}
@@ -48,58 +71,59 @@ func Audit(ctx context.Context, all []*abijson.Contract, o Options) (*Report, er
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	report.finish(o.Calls)
+	report.finish(len(o.Calls))
 	return report, nil
 }
 
-func (c *Contract) audit(ctx context.Context, source *abijson.Contract, all []*abijson.Contract, o Options) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, o.Limit, errTime)
+func (c *Contract) audit(ctx context.Context, source *abijson.Contract, p *project) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, p.Limit, errTime)
 	defer cancel()
-	world, err := evm.NewWorld(o.State)
+	d, err := deploy(ctx, source, p)
 	if err != nil {
 		return err
 	}
-	d, err := deploy(ctx, world, source, all, o)
-	if err != nil {
-		return err
-	}
-	c.Deployed = d.how
+	c.Deployed, c.NotInState = d.how, p.State != nil && !d.isFromState
 	var trials []*trial
 	for _, item := range source.Items {
-		if item.Kind != "function" {
-			continue
+		// Old Vyper lists its fallback as a function.
+		if item.Kind == "function" && item.Name != "__default__" {
+			trials = append(trials, newTrial(d, item))
 		}
-		t := newTrial(ctx, d, item)
-		c.Functions = append(c.Functions, t.run(o.Calls))
-		trials = append(trials, t)
 	}
+	running := slices.DeleteFunc(slices.Clone(trials), func(t *trial) bool { return !t.start() })
+	c.usedCalls = d.runRealCalls(trials)
+	d.runStages(running)
 	c.cutShort = ctx.Err() != nil
-	c.findings = foldContractWide(trials)
-	for _, f := range c.findings {
-		f.Contract, f.File, f.Source = c.Name, c.File, c.Source
-		f.state = world.Needs(f.messages[:]...)
+	for _, t := range trials {
+		c.Functions = append(c.Functions, t.result())
 	}
+	c.findings = foldContract(trials)
 	return nil
 }
 
-// foldContractWide says once what is true of every function that it could be tried on.
-func foldContractWide(trials []*trial) (findings []*Finding) {
+// setupRounds is how many times calls are put before others.
+const setupRounds = 2
+
+func (d *deployment) runStages(trials []*trial) {
 	for _, t := range trials {
-		findings = append(findings, t.findings...)
+		t.seed()
+		t.advance(argumentsStage)
 	}
-	refusesDirty := slices.ContainsFunc(trials, func(t *trial) bool { return t.refusesDirtyParameter })
-	for _, cause := range []Cause{DirtyValue, Forwarder} {
-		same := slices.DeleteFunc(slices.Clone(findings), func(f *Finding) bool {
-			return !slices.Equal(f.Causes, []Cause{cause}) || cause == DirtyValue && f.Kind != Lenient
-		})
-		if len(same) < 2 || cause == DirtyValue && refusesDirty {
-			continue
+	for range setupRounds {
+		var writers []*sample
+		for _, t := range trials {
+			writers = append(writers, t.newWriters()...)
 		}
-		kept := slices.MinFunc(same, compareExamples)
-		for _, f := range same {
-			kept.Functions = append(kept.Functions, f.Function)
+		for _, t := range trials {
+			if t.followWriters(writers) {
+				t.advance(setupStage)
+			}
 		}
-		findings = slices.DeleteFunc(findings, func(f *Finding) bool { return f != kept && slices.Contains(same, f) })
 	}
-	return findings
+	for _, t := range trials {
+		if !d.NoMadeUpState {
+			t.advance(madeUpStage)
+		}
+		t.finish()
+	}
 }

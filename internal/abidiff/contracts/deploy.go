@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/ethereum/go-ethereum/common"
+	"github.com/ethereum/go-ethereum/core/types"
 
 	"example.com/abicheck/internal/abidiff/evm"
 	"example.com/abicheck/internal/common/abijson"
@@ -17,36 +17,49 @@ import (
 
 var (
 	deployer = common.HexToAddress("0xde9101e500000000000000000000000000000001")
+	stranger = common.HexToAddress("0x57a49e5000000000000000000000000000000002")
 	home     = common.HexToAddress("0xab1cab1c00000000000000000000000000000001")
 )
 
-// A deployment is a contract in a world.
+// A deployment is a contract in a state.
 type deployment struct {
-	world   *evm.World
-	at      common.Address
-	library bool
+	*project
+	ctx    context.Context
+	world  *evm.World
+	source *abijson.Contract
+	state  *evm.State
+	at     common.Address
 	// how says in words how the code got there. problem is set if it did not.
 	how, problem string
+	isFromState  bool
+	// construction is set if the constructor ran.
+	construction *construction
+	// afterRealCalls is set if the user's calls changed the state.
+	afterRealCalls *history
 }
 
-func deploy(ctx context.Context, world *evm.World, c *abijson.Contract, all []*abijson.Contract,
-	o Options) (deployment, error) {
-	d := deployment{world: world, at: home, library: c.Library}
-	world.Fund(deployer)
-	for _, call := range o.Calls {
-		world.Fund(call.sender())
+// A construction is what a Foundry test needs to run another build's constructor in the same way.
+type construction struct {
+	arguments []byte
+	needs     types.GenesisAlloc
+}
+
+func deploy(ctx context.Context, c *abijson.Contract, p *project) (*deployment, error) {
+	d := &deployment{project: p, ctx: ctx, world: evm.NewWorld(ctx, p.block), source: c, at: home}
+	if p.State != nil {
+		d.state = p.State.accounts
 	}
-	l := linker{world, all, map[common.Address]bool{}}
-	code, err := c.Runtime.Bytes(l.link)
-	if err != nil {
-		return d, err
-	}
-	if at, found := findInState(code, o); found {
-		d.at, d.how = at, "as it is in the state, at "+at.Hex()
-		if len(world.Code(at)) == 0 {
+	if at, found := p.findInState(c.Runtime); found {
+		d.at, d.how, d.isFromState = at, "as it is in the state, at "+at.Hex(), true
+		if len(d.state.Code(at)) == 0 {
 			return d, fmt.Errorf("the state has no code at %s", at)
 		}
 		return d, nil
+	}
+	l := linker{d, map[common.Address]bool{}}
+	code, err := c.Runtime.Bytes(l.link)
+	if err != nil {
+		return d, err
 	}
 	creation, err := c.Creation.Bytes(l.link)
 	if err != nil {
@@ -54,7 +67,7 @@ func deploy(ctx context.Context, world *evm.World, c *abijson.Contract, all []*a
 	}
 	failure := "there is no creation code"
 	if len(creation) > 0 {
-		if failure = d.construct(ctx, c, creation); failure == "" {
+		if failure = d.construct(creation); failure == "" {
 			d.how = "by its constructor, with made-up arguments"
 			return d, nil
 		}
@@ -63,54 +76,62 @@ func deploy(ctx context.Context, world *evm.World, c *abijson.Contract, all []*a
 		d.how, d.problem = "not at all", "the contract could not be deployed: "+failure
 		return d, nil
 	}
-	world.Install(home, code)
+	d.state = d.state.WithCode(home, code)
 	d.how = "as runtime code with empty storage, since " + failure
 	return d, nil
 }
 
-// findInState returns the address that the user gave, or the first account that has the code.
-func findInState(code []byte, o Options) (common.Address, bool) {
-	if o.Address != nil {
-		return *o.Address, true
-	}
-	for _, at := range slices.SortedFunc(maps.Keys(o.State), common.Address.Cmp) {
-		if len(code) > 0 && bytes.Equal(o.State[at].Code, code) {
-			return at, true
-		}
-	}
-	return common.Address{}, false
-}
-
 // construct tries each style of arguments, and says why none worked.
-func (d *deployment) construct(ctx context.Context, c *abijson.Contract, creation []byte) (failure string) {
+func (d *deployment) construct(creation []byte) (failure string) {
 	args := &model.Type{Kind: model.Tuple}
-	if i := slices.IndexFunc(c.Items, func(item abijson.Item) bool { return item.Kind == "constructor" }); i >= 0 {
-		args = c.Items[i].Args
+	isConstructor := func(item abijson.Item) bool { return item.Kind == "constructor" }
+	if i := slices.IndexFunc(d.source.Items, isConstructor); i >= 0 {
+		args = d.source.Items[i].Args
 	}
 	n, err := compileArgs(args)
 	if err != nil {
 		return "its constructor's arguments are too large to make up"
 	}
-	for _, s := range styles {
-		if ctx.Err() != nil {
-			return context.Cause(ctx).Error()
-		}
+	var scenes []evm.Scene
+	var wires [][]byte
+	for _, s := range append([]style{roomy}, styles...) {
 		wire, _ := n.Encode(new(s.makeUp(args))) // a made-up value is of its type
-		outcome := d.world.Deploy(deployer, home, slices.Concat(creation, wire))
-		if outcome.OK {
+		if slices.ContainsFunc(wires, func(other []byte) bool { return bytes.Equal(wire, other) }) {
+			continue
+		}
+		wires = append(wires, wire)
+		outcome, isDeployed := d.constructWith(evm.Scene{State: d.state}, creation, wire)
+		if isDeployed {
 			return ""
 		}
 		if failure == "" {
-			failure = "its constructor " + describeFailure(outcome)
+			failure = "its constructor " + d.errors.describeFailure(outcome)
+			scenes = otherAnswers(evm.Scene{State: d.state}, outcome.Asked)
+		}
+	}
+	// A factory's product asks its maker for its parameters.
+	for _, scene := range scenes {
+		if _, isDeployed := d.constructWith(scene, creation, wires[0]); isDeployed {
+			return ""
 		}
 	}
 	return failure
 }
 
+// roomy is tried first, since a constructor's numbers are often limits on what later calls may do.
+var roomy = style{length: 2, first: 100_000, step: 1, asDeployer: true}
+
+func (d *deployment) constructWith(scene evm.Scene, creation, wire []byte) (_ *evm.Outcome, isDeployed bool) {
+	state, outcome := d.world.Deploy(scene, evm.Message{From: deployer, To: home, Data: slices.Concat(creation, wire)})
+	if state != nil {
+		d.state, d.construction = state, &construction{wire, evm.Needs(outcome)}
+	}
+	return outcome, state != nil
+}
+
 // A linker gives each library an address. One whose artifact was not given answers as a stub.
 type linker struct {
-	world  *evm.World
-	all    []*abijson.Contract
+	*deployment
 	linked map[common.Address]bool
 }
 
@@ -127,7 +148,7 @@ func (l linker) link(library string) [20]byte {
 	}
 	l.linked[at] = true
 	if code, err := l.all[i].Runtime.Bytes(l.link); err == nil {
-		l.world.Install(at, code)
+		l.state = l.state.WithCode(at, code)
 	}
 	return at
 }

@@ -1,184 +1,254 @@
 package contracts
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
+
+	"github.com/ethereum/go-ethereum/common"
 
 	"example.com/abicheck/internal/abidiff/evm"
 	"example.com/abicheck/internal/common/abijson"
+	"example.com/abicheck/internal/common/markup"
 	"example.com/abicheck/model"
-)
-
-var errTime = errors.New("the contract's time ran out")
-
-// Limits on the arguments that one function is tried with.
-const (
-	maxSamples = 40
-	maxDamaged = 3
 )
 
 // A trial is all that is done with one function.
 type trial struct {
-	deployment
-	ctx      context.Context
+	*deployment
 	item     abijson.Item
 	selector model.Selector
 	node     *model.Node
-	samples  []*sample
-	findings []*Finding
-	// suffix follows every wire, once the contract is seen to take the caller for an ERC-2771 forwarder.
-	suffix []byte
+	// obstacle says why the function is not run at all.
+	obstacle              string
+	isRunning, isFinished bool
+
+	frontier
+	// compared has the edges of the calls that succeeded and were damaged.
+	compared map[evm.Edge]bool
+	// damagedFully counts the samples that got every probe at every place.
+	damagedFully int
+	findings     []*Finding
+	// doubt says why some comparison could not be made.
+	doubt string
 	// refusesDirtyParameter is set if its decoder refused a dirty address that is a whole parameter.
 	refusesDirtyParameter bool
 }
 
-// A sample is some arguments, with what their encoding did.
-type sample struct {
-	value   model.Value
-	wire    []byte
-	call    evm.Message // without the data
-	outcome evm.Outcome
-	// given is the user's own wire for the arguments, if it is not their encoding.
-	given []byte
+// An attempt is all that a call of the function depends on.
+type attempt struct {
+	value model.Value
+	wire  []byte
+	from  common.Address
+	wei   model.Word
+	scene evm.Scene
+	// before is how the scene's state came about.
+	before *history
 }
 
-func newTrial(ctx context.Context, d deployment, item abijson.Item) *trial {
-	return &trial{deployment: d, ctx: ctx, item: item, selector: item.Selector()}
+// A history is calls that succeeded one after another, and the state that they left.
+type history struct {
+	state   *evm.State
+	length  int
+	last    evm.Message
+	earlier *history
 }
 
-func (t *trial) message(s *sample, wire []byte) evm.Message {
-	m := s.call
-	m.Data = slices.Concat(t.selector[:], wire, t.suffix)
-	return m
+func (h *history) then(m evm.Message, outcome *evm.Outcome) *history {
+	return &history{state: outcome.After(), length: h.length + 1, last: m, earlier: h}
 }
 
-// sampleOf runs the encoding of a value, as like's caller.
-func (t *trial) sampleOf(v model.Value, like evm.Message) *sample {
-	wire, _ := t.node.Encode(&v) // every value here is made up for the type, or decoded as it
-	isSame := func(s *sample) bool {
-		return bytes.Equal(s.wire, wire) && s.call.From == like.From && s.call.Value == like.Value
+// calls returns the last n, in order.
+func (h *history) calls(n int) (calls []evm.Message) {
+	for ; h.length > 0 && len(calls) < n; h = h.earlier {
+		calls = append(calls, h.last)
 	}
-	if i := slices.IndexFunc(t.samples, isSame); i >= 0 {
-		return t.samples[i]
-	}
-	s := &sample{value: v, wire: wire, call: like}
-	s.outcome = t.world.Call(t.message(s, wire))
-	return s
+	slices.Reverse(calls)
+	return calls
 }
 
-func (t *trial) keep(s *sample) {
-	if !slices.Contains(t.samples, s) {
-		t.samples = append(t.samples, s)
-	}
+func (a attempt) after(h *history) attempt {
+	a.before, a.scene.State = h, h.state
+	return a
 }
 
-func (t *trial) run(real []RealCall) Function {
-	result := Function{Signature: t.item.String(), Status: NotReached, Reason: t.problem}
+// impersonates reports whether the caller is one that no user could be.
+func (a attempt) impersonates() bool {
+	return a.from == common.Address{} || len(a.scene.State.Code(a.from)) > 0
+}
+
+func (a attempt) isMadeUp() bool {
+	s := a.scene
+	return len(s.Slots)+len(s.Answers)+len(s.Funded) > 0 || s.Signer != nil || a.impersonates()
+}
+
+func newTrial(d *deployment, item abijson.Item) *trial {
+	return &trial{deployment: d, item: item, selector: item.Selector(), frontier: newFrontier(),
+		compared: map[evm.Edge]bool{}}
+}
+
+func (t *trial) message(a attempt, wire []byte) evm.Message {
+	return evm.Message{From: a.from, To: t.at, Value: a.wei, Data: slices.Concat(t.selector[:], wire)}
+}
+
+// withValue returns the attempt with other arguments, unless they are not of the function's types.
+func (t *trial) withValue(a attempt, v model.Value) (attempt, bool) {
+	wire, err := t.node.Encode(&v)
+	a.value, a.wire = v, wire
+	return a, err == nil
+}
+
+func (t *trial) inStyle(s style) attempt {
+	v := s.makeUp(t.item.Args)
+	fillFields(t.Fields, t.item.Args, &v, s)
+	a, _ := t.withValue(attempt{from: deployer}, v) // a made-up value is of its type
+	return a.after(&history{state: t.state})
+}
+
+// start reports whether the function can be run.
+func (t *trial) start() bool {
 	var err error
-	if t.node, err = compileArgs(t.item.Args); err != nil {
-		result.Reason = err.Error()
+	t.node, err = compileArgs(t.item.Args)
+	switch {
+	case t.problem != "":
+		t.obstacle = t.problem
+	case err != nil:
+		t.obstacle = err.Error()
+	default:
+		t.obstacle = t.checkDispatch()
 	}
 	if t.ctx.Err() != nil {
-		result.Reason = context.Cause(t.ctx).Error()
+		t.obstacle, t.findings = context.Cause(t.ctx).Error(), nil
 	}
-	if result.Reason != "" {
-		return result
+	t.isRunning = t.obstacle == ""
+	return t.isRunning
+}
+
+// seed gives the search its first samples.
+func (t *trial) seed() {
+	var seeds []attempt
+	for _, s := range styles {
+		a := t.inStyle(s)
+		if !slices.ContainsFunc(seeds, func(b attempt) bool { return b.value.Equal(&a.value) }) {
+			seeds = append(seeds, a)
+		}
 	}
-	if !t.checkDispatch() {
-		result.Reason = "the code does not dispatch its selector"
-		return result
+	outsider, paying := seeds[0], seeds[0]
+	outsider.from, outsider.scene.Codeless = stranger, []common.Address{stranger}
+	seeds = append(seeds, outsider)
+	if t.item.Mutability == "payable" {
+		paying.wei.SetOne()
+		seeds = append(seeds, paying)
 	}
-	t.gather(real)
-	if t.checkForwarder() {
-		t.samples = nil
-		t.gather(real)
+	for _, a := range seeds {
+		if t.afterRealCalls != nil {
+			t.consider(a.after(t.afterRealCalls), nil)
+		}
+		t.consider(a, nil)
+		if t.isTooMuchWork {
+			return
+		}
 	}
+}
+
+// advance runs a stage of the search, and damages what it found.
+func (t *trial) advance(s stage) {
+	t.search(s)
+	for _, s := range t.samples {
+		if s.succeeds && !s.isDamaged {
+			t.damage(t.newBaseline(s.attempt), s, t.damagedFully < maxDamagedFully)
+		}
+	}
+}
+
+// finish makes the checks that need calls which fail, or only one that succeeds.
+func (t *trial) finish() {
 	t.checkValue()
-	for _, s := range t.chosen() {
-		t.damage(s)
+	first := t.firstSample(func(s *sample) bool { return !s.succeeds })
+	for _, s := range []*sample{first, t.furthestFailure} {
+		if s != nil && !s.isDamaged && !t.isTooMuchWork {
+			t.damage(t.newBaseline(s.attempt), s, s == first && t.damagedFully == 0)
+		}
 	}
 	t.swapTails()
-	result.Status, result.Reason = t.status()
-	return result
+	t.isFinished = t.ctx.Err() == nil
 }
 
-// gather tries the user's calls, made-up arguments, and arguments that the code's own comparisons suggest.
-func (t *trial) gather(real []RealCall) {
-	for _, call := range real {
-		if v, isOwn := call.argumentsOf(t); isOwn {
-			s := t.sampleOf(*v, evm.Message{From: call.sender(), To: t.at, Value: call.wei()})
-			s.given = call.Data[len(t.selector):]
-			t.keep(s)
-		}
+func (t *trial) firstSample(is func(*sample) bool) *sample {
+	if i := slices.IndexFunc(t.samples, is); i >= 0 {
+		return t.samples[i]
 	}
-	for _, s := range styles {
-		t.keep(t.sampleOf(s.makeUp(t.item.Args), evm.Message{From: deployer, To: t.at}))
-	}
-	if t.item.Mutability == "payable" {
-		t.keep(t.sampleOf(t.samples[0].value, evm.Message{From: deployer, To: t.at, Value: model.Word{1}}))
-	}
-	limit := len(t.samples) + maxSamples
-	for i := 0; i < len(t.samples) && t.ctx.Err() == nil; i++ {
-		s := t.samples[i]
-		for _, v := range steered(t.node, &s.value, s.outcome.Compared) {
-			if len(t.samples) == limit {
-				return
-			}
-			// Only a new path is worth keeping, or the samples would all be like the first.
-			other := t.sampleOf(v, s.call)
-			if !slices.ContainsFunc(t.samples, func(s *sample) bool { return s.outcome.Path == other.outcome.Path }) {
-				t.keep(other)
-			}
-		}
-	}
+	return nil
 }
 
-// chosen returns the samples to damage: the user's, a few that succeed on different paths, and one that fails.
-func (t *trial) chosen() (chosen []*sample) {
-	succeeding, failing := 0, 0
-	for _, s := range t.samples {
-		isNewPath := !slices.ContainsFunc(chosen, func(c *sample) bool { return c.outcome.Path == s.outcome.Path })
-		switch {
-		case s.given != nil:
-		case s.outcome.OK && succeeding < maxDamaged && (isNewPath || succeeding < 2):
-			succeeding++
-		case !s.outcome.OK && failing == 0:
-			failing++
-		default:
-			continue
-		}
-		chosen = append(chosen, s)
-	}
-	return chosen
+func (t *trial) succeedsInFull(s *sample) bool {
+	return s.succeeds && !hasEmptyPart(t.item.Args, &s.value)
 }
 
-func (t *trial) status() (Status, string) {
-	succeeded := slices.DeleteFunc(slices.Clone(t.samples), func(s *sample) bool { return !s.outcome.OK })
-	first := t.samples[0]
-	readsArguments := slices.ContainsFunc(t.samples, func(s *sample) bool {
-		return slices.ContainsFunc(s.outcome.Reads, func(r evm.Read) bool { return r.Start >= uint64(len(t.selector)) })
-	})
+// maxUntaken limits the branches that the report lists for one function.
+const maxUntaken = 50
+
+func (t *trial) result() Function {
+	f := Function{Signature: t.item.String(), Status: NotReached, Reason: t.obstacle, Succeeds: Never}
+	f.Dynamic = isDynamic(t.item.Args)
+	if !t.isRunning {
+		return f
+	}
 	switch {
-	case t.ctx.Err() != nil:
-		return PartlyChecked, context.Cause(t.ctx).Error()
-	case slices.ContainsFunc(succeeded, func(s *sample) bool { return !hasEmptyPart(t.item.Args, &s.value) }):
-		return Checked, ""
-	case len(succeeded) > 0:
-		return PartlyChecked, "only calls with an empty array or byte string succeed"
-	case readsArguments:
-		return PartlyChecked, "only its decoder ran to the end: its body " + describeFailure(first.outcome)
+	case t.firstSample(func(s *sample) bool { return s.succeeds && !s.isMadeUp() }) != nil:
+		f.Succeeds = AsDeployed
+	case t.firstSample(func(s *sample) bool { return s.succeeds }) != nil:
+		f.Succeeds = WithMadeUpState
 	}
-	return NotReached, "it reads no argument, and " + describeFailure(first.outcome)
+	untaken := t.open(t.compared)
+	for _, e := range untaken[:min(len(untaken), maxUntaken)] {
+		f.Untaken = append(f.Untaken, Untaken{int(e.PC), e.Jumps})
+	}
+	f.Status, f.Reason = t.status(f.Succeeds != Never, untaken)
+	return f
 }
 
-func hasEmptyPart(t *model.Type, v *model.Value) bool {
-	isSequence := t.Kind == model.Array || t.Kind == model.Bytes || t.Kind == model.String
-	for i := range v.Items {
-		if hasEmptyPart(t.Item(v, i), &v.Items[i]) {
-			return true
-		}
+func (t *trial) status(succeeds bool, untaken []evm.Edge) (Status, string) {
+	switch {
+	case !t.isFinished && len(t.samples) == 0:
+		return NotReached, context.Cause(t.ctx).Error()
+	case !t.isFinished:
+		return PartlyChecked, context.Cause(t.ctx).Error()
+	case !succeeds && t.missing != nil:
+		return NotReached, missingCode(*t.missing)
+	case !succeeds && t.readsArguments:
+		return PartlyChecked, "no call succeeds: the one that gets furthest " + t.lastingFailure
+	case !succeeds:
+		return NotReached, "it reads no argument, and " + t.lastingFailure
+	case t.doubt != "":
+		return PartlyChecked, t.doubt
+	case len(untaken) == 0:
+		return Checked, ""
 	}
-	return isSequence && len(v.Items)+len(v.Bytes) == 0
+	var places []string
+	for _, e := range untaken[:min(len(untaken), 4)] {
+		places = append(places, fmt.Sprintf("0x%x", e.PC))
+	}
+	reason := fmt.Sprintf("no call that succeeds took %s, first at pc %s",
+		markup.Count(len(untaken), "open way"), strings.Join(places, ", "))
+	if t.firstSample(t.succeedsInFull) == nil && t.furthestFailure != nil {
+		reason += "; with no empty array or byte string it " + t.lastingFailure
+	}
+	return PartlyChecked, reason
+}
+
+func missingCode(at common.Address) string {
+	return "it passes the call on to " + at.Hex() + ", whose code is missing; --state can give it"
+}
+
+// isCutOff reports whether a call was ended from outside, so that its outcome says nothing.
+func (t *trial) isCutOff(o *evm.Outcome) bool {
+	if errors.Is(o.Err, evm.ErrTooMuchWork) {
+		t.doubt = cmp.Or(t.doubt, "a call does too much to be compared")
+		return true
+	}
+	return t.ctx.Err() != nil
 }
