@@ -4,14 +4,49 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 	"strings"
+
+	"github.com/ethereum/go-ethereum/common"
 
 	"example.com/abicheck/internal/abidiff/evm"
 	"example.com/abicheck/internal/common/markup"
 	"example.com/abicheck/internal/common/suite"
 	"example.com/abicheck/model"
 )
+
+// A sample is damaged by running wires near its encoding in its scene. A wire that solc decodes is compared with the
+// encoding of what it decodes to, and a difference is malleable. One that solc refuses should be refused.
+
+// maxDamagedFully is how many samples of a function get every probe at every place. The others get each probe once,
+// and only those that keep the arguments, since a decoder is the same on every way through the body.
+const maxDamagedFully = 2
+
+// A run is a call and what it did.
+type run struct {
+	message evm.Message
+	*evm.Outcome
+}
+
+// A baseline is an attempt with the run of its encoding.
+type baseline struct {
+	attempt
+	run
+}
+
+// A layer is an encoding that is damaged: the arguments, or what a field holds.
+type layer struct {
+	node     *model.Node
+	value    *model.Value
+	selector model.Selector
+	// path is empty for the arguments. start is where the encoding lies in the calldata.
+	path  string
+	start int
+	// enclose returns the arguments' wire that has this one in the encoding's place.
+	enclose func(wire []byte) []byte
+}
 
 // A damaged is a wire that is no encoding.
 type damaged struct {
@@ -22,19 +57,97 @@ type damaged struct {
 	address int
 }
 
-func (t *trial) damage(s *sample) {
-	if s.given != nil && !bytes.Equal(s.given, s.wire) {
-		t.try(s, damaged{wire: s.given, form: "the call as it was given", cause: GivenCall})
+// arguments returns the outer layer, with no value.
+func (t *trial) arguments() layer {
+	return layer{node: t.node, selector: t.selector, start: len(t.selector),
+		enclose: func(wire []byte) []byte { return wire }}
+}
+
+func (l layer) decode(wire []byte, policy model.Policy) (*model.Value, *model.Decoder, error) {
+	decoder := &model.Decoder{Policy: policy, Selector: l.selector, Work: 2*maxArgumentNodes + len(wire)}
+	v, err := decoder.Decode(l.node, wire)
+	return v, decoder, err
+}
+
+func (l layer) format(v *model.Value) string {
+	text := markup.Clip(model.FormatValue(l.node.Type(), v), 400)
+	if l.path != "" {
+		text += " in " + l.path
 	}
-	for _, p := range suite.ProbesEverywhere(t.node, &s.value) {
-		if t.ctx.Err() != nil {
-			return
+	return text
+}
+
+func (t *trial) run(a attempt, wire []byte, maxWork int) run {
+	m := t.message(a, wire)
+	m.MaxWork = maxWork
+	outcome := t.world.Call(a.scene, m, evm.Effects)
+	m.MaxWork = 0
+	return run{m, outcome}
+}
+
+// newBaseline drops what was made up to no purpose. It also ties the made-up signer to the hashes that this call
+// checks, or a wire that changes a signed hash would not show it.
+func (t *trial) newBaseline(a attempt) *baseline {
+	b := &baseline{a, t.run(a, a.wire, 0)}
+	loaded := b.Loaded()
+	b.scene.Signed = append([]evm.SignedHash{}, b.Signed...)
+	b.scene.Slots = maps.Clone(a.scene.Slots)
+	maps.DeleteFunc(b.scene.Slots, func(slot evm.Slot, _ common.Hash) bool { return !slices.Contains(loaded, slot) })
+	return b
+}
+
+// encodingOf runs the encoding of a layer's value in the baseline's scene.
+func (t *trial) encodingOf(b *baseline, l layer, v *model.Value) (_ run, isValue bool) {
+	wire, err := l.node.Encode(v)
+	if err != nil {
+		return run{}, false
+	}
+	if wire = l.enclose(wire); bytes.Equal(wire, b.wire) {
+		return b.run, true
+	}
+	return t.run(b.attempt, wire, 0), true
+}
+
+func (t *trial) damage(b *baseline, s *sample, isFull bool) {
+	if s.isDamaged = true; t.isCutOff(b.Outcome) || b.Missing != nil {
+		return
+	}
+	if isFull && s.succeeds {
+		t.damagedFully++
+	}
+	outer := t.arguments()
+	outer.value = &b.value
+	for _, sender := range []common.Address{stranger, deployer} {
+		wire := slices.Concat(b.wire, sender[:])
+		t.try(b, outer, damaged{wire, "an address after the arguments", TrailingBytes, len(b.wire)})
+	}
+	for _, l := range append([]layer{outer}, t.fieldsOf(b.attempt)...) {
+		t.damageLayer(b, l, isFull, isFull || !s.succeeds)
+	}
+	if s.succeeds {
+		t.checkCollisions(b)
+	}
+	for _, e := range s.edges {
+		t.compared[e] = t.compared[e] || s.succeeds && t.ctx.Err() == nil
+	}
+}
+
+func (t *trial) damageLayer(b *baseline, l layer, isEverywhere, triesRefused bool) {
+	probes := suite.Probes
+	if isEverywhere && len(b.wire) <= maxWire {
+		probes = suite.ProbesEverywhere
+	}
+	for _, p := range probes(l.node, l.value) {
+		cause := causeOf(p)
+		isRefused := cause == CutWire || cause == HugeNumber
+		if t.ctx.Err() != nil || cause == "" || isRefused && !triesRefused {
+			continue
 		}
-		// With a suffix, what is cut from the wire is filled by that.
-		if cause := causeOf(p); cause != "" && (t.suffix == nil || cause != CutWire) {
-			form := fmt.Sprintf("%s, in %s at byte 0x%x", p.Form, p.Where, p.Address)
-			t.try(s, damaged{p.Wire, form, cause, p.Address})
+		form := fmt.Sprintf("%s, in %s at byte 0x%x", p.Form, p.Where, p.Address)
+		if l.path != "" {
+			form += " of " + l.path
 		}
+		t.try(b, l, damaged{p.Wire, form, cause, p.Address})
 	}
 }
 
@@ -51,105 +164,135 @@ func causeOf(p suite.Probe) Cause {
 		suite.HugeOffset: HugeNumber, suite.HugeLength: HugeNumber}[p.Family]
 }
 
-func (t *trial) decode(wire []byte, policy model.Policy) (*model.Value, *model.Decoder, error) {
-	decoder := &model.Decoder{Policy: policy, Selector: t.selector, Work: 2 * maxArgumentNodes}
-	v, err := decoder.Decode(t.node, wire)
-	return v, decoder, err
-}
-
 // try runs one damaged wire, and compares it with the encoding of what it decodes to.
-func (t *trial) try(s *sample, d damaged) {
-	m := t.message(s, d.wire)
-	outcome := t.world.Call(m)
-	v, _, err := t.decode(d.wire, model.SolcPolicy)
-	refusal, isRefused := errors.AsType[*model.Refusal](err)
-	switch {
-	case isRefused:
-		t.judgeRefused(s, d, refusal, outcome)
-	case err == nil && outcome.OK:
-		t.compare(t.sampleOf(v.Clone(), s.call), d, outcome)
+func (t *trial) try(b *baseline, l layer, d damaged) {
+	v, _, err := l.decode(d.wire, model.SolcPolicy)
+	if refusal, isRefused := errors.AsType[*model.Refusal](err); isRefused {
+		t.judgeRefused(b, l, d, refusal)
+		return
+	}
+	if err != nil {
+		return // an offset now leads to a length that is past the decoder's limit
+	}
+	other := t.run(b.attempt, l.enclose(d.wire), 0)
+	// A wire that is refused is no finding: a contract may be stricter than solc.
+	if t.isCutOff(other.Outcome) || !other.OK {
+		return
+	}
+	if encoding, isValue := t.encodingOf(b, l, v); isValue {
+		t.compare(b.attempt, encoding, other, d, l.format(v))
 	}
 }
 
 // compare reports a wire that succeeds, if the encoding of its arguments does something else.
-// One that is refused is no finding: a contract may be stricter than solc.
-func (t *trial) compare(same *sample, d damaged, outcome evm.Outcome) {
-	parting := firstDifference(same.outcome, outcome)
+func (t *trial) compare(a attempt, encoding, other run, d damaged, arguments string) {
+	if other.Missing != nil || t.isCutOff(encoding.Outcome) {
+		return
+	}
+	parting := t.errors.firstDifference(encoding.Outcome, other.Outcome)
 	if parting == nil {
 		return
 	}
-	t.add(&Finding{Kind: Malleable, Causes: []Cause{d.cause}, Form: d.form, Parting: parting,
-		Detail:   "Both wires decode to " + t.format(&same.value) + ", and the outcomes differ.",
-		messages: [2]evm.Message{t.message(same, same.wire), t.message(same, d.wire)},
-		outcomes: [2]evm.Outcome{same.outcome, outcome}})
+	f := &Finding{Kind: Malleable, Causes: []Cause{d.cause}, Form: d.form, Parting: parting,
+		Detail: "Both wires decode to " + arguments + ", and the outcomes differ."}
+	if t.isExplainedBySender(a, encoding, other) {
+		if other.CallsItself {
+			return // a multicall passes the sender on, and the function that uses it has the finding
+		}
+		f.Causes = []Cause{Forwarder}
+		f.Detail = "The last 20 bytes are taken for the sender, as ERC-2771 has it for a trusted forwarder."
+	}
+	t.add(f, a, encoding, other)
 }
 
-func (t *trial) format(v *model.Value) string {
-	return markup.Clip(model.FormatValue(t.item.Args, v), 400)
+// isExplainedBySender reports whether two calls differ only by their last 20 bytes, as under ERC-2771. They then
+// do the same once both end in the sender that the first one had, whatever comes before it.
+func (t *trial) isExplainedBySender(a attempt, encoding, other run) bool {
+	senders := []common.Address{a.from, {}} // for calldata that is too short to end in one
+	if data := encoding.message.Data; len(data) >= common.AddressLength {
+		senders = []common.Address{common.BytesToAddress(data)}
+	}
+	gap := bytes.Repeat([]byte{0xee}, model.WordBytes+1)
+	actsAsEncoding := func(r run, sender common.Address) bool {
+		sent := t.run(a, slices.Concat(r.message.Data[len(t.selector):], gap, sender[:]), 0)
+		last := len(sent.message.Data) - 1
+		return sent.HasRead(last, last+1) && t.errors.firstDifference(encoding.Outcome, sent.Outcome) == nil
+	}
+	return slices.ContainsFunc(senders, func(sender common.Address) bool {
+		return actsAsEncoding(encoding, sender) && actsAsEncoding(other, sender)
+	})
 }
 
 // judgeRefused looks at a wire that solc refuses for memory parameters.
-func (t *trial) judgeRefused(s *sample, d damaged, refusal *model.Refusal, outcome evm.Outcome) {
-	_, lazy, err := t.decode(d.wire, model.SolcCalldataPolicy)
+func (t *trial) judgeRefused(b *baseline, l layer, d damaged, refusal *model.Refusal) {
+	other := t.run(b.attempt, l.enclose(d.wire), workNear(b.Work))
+	if errors.Is(other.Err, evm.ErrTooMuchWork) || other.Missing != nil || t.ctx.Err() != nil {
+		return // a decoder that trusts a huge length runs out of gas
+	}
+	_, lazy, err := l.decode(d.wire, model.SolcCalldataPolicy)
 	isInside := err == nil || lazy.RefusedOnRead()
-	from := len(t.selector) + refusal.Address
+	from := l.start + refusal.Address
 	to := from + 1
 	switch {
 	case lazy.Wrapped():
-		d.cause, from, to = WrappedOffset, len(t.selector)+d.address, len(t.selector)+d.address+1
+		d.cause, from, to = WrappedOffset, l.start+d.address, l.start+d.address+1
 	case refusal.Leniency != model.Truncated:
 		d.cause = DirtyValue
 	case d.cause != CutWire:
 		d.cause, to = HugeNumber, math.MaxInt
 	}
 	// The decoder took the wire if the call fails only where the encoding does, by the same jumps.
-	reachesBody := !isInside && !s.outcome.OK && outcome.Path == s.outcome.Path &&
-		bytes.Equal(outcome.Data, s.outcome.Data)
-	wasRead := outcome.HasRead(from, to)
-	isTaken := outcome.OK || reachesBody && wasRead
+	reachesBody := !isInside && l.path == "" && !b.OK && other.Path == b.Path && bytes.Equal(other.Data, b.Data)
+	wasRead := other.HasRead(from, to)
+	isTaken := other.OK || reachesBody && wasRead
 	// Every coder checks an enum, so its refusal says nothing of the coder.
 	isAddress := d.cause == DirtyValue && strings.Contains(d.form, "in address")
-	if isAddress && !isInside && !isTaken && s.outcome.OK {
+	if isAddress && !isInside && !isTaken && b.OK && l.path == "" {
 		t.refusesDirtyParameter = true
 	}
 	// solc checks a part of a calldata parameter only when it is read, so one that is never read is no surprise.
-	if !isTaken || isInside && !wasRead {
+	if !isTaken || isInside && !wasRead || l.path != "" && !t.decodesField(b, l) {
 		return
 	}
-	f := &Finding{Kind: Lenient, Causes: []Cause{d.cause}, Form: d.form,
-		Detail: "Its decoder takes the wire. Its body then " + describeFailure(outcome) +
-			", as it does for the encoding.",
-		messages: [2]evm.Message{t.message(s, s.wire), t.message(s, d.wire)},
-		outcomes: [2]evm.Outcome{s.outcome, outcome}}
-	if outcome.OK {
-		t.explainReading(f, s, d, outcome)
+	f := &Finding{Kind: Lenient, Causes: []Cause{d.cause}, Form: d.form, Field: l.path,
+		Detail: "Its decoder takes the wire. Its body then " + t.errors.describeFailure(other.Outcome) +
+			", as it does for the encoding."}
+	encoding := b.run
+	if other.OK {
+		encoding = t.explainReading(f, b, l, d, other)
 	}
-	t.add(f)
+	t.add(f, b.attempt, encoding, other)
 }
 
-// explainReading finds arguments whose encoding does what the wire does.
-func (t *trial) explainReading(f *Finding, s *sample, d damaged, outcome evm.Outcome) {
+// decodesField reports whether the call depends on a field's being an encoding. One that takes any bytes does not.
+func (t *trial) decodesField(b *baseline, l layer) bool {
+	return b.OK && !t.run(b.attempt, l.enclose(nil), workNear(b.Work)).OK
+}
+
+// explainReading looks for arguments whose encoding does what the wire does, and returns the run to show beside it.
+func (t *trial) explainReading(f *Finding, b *baseline, l layer, d damaged, other run) run {
 	var hasSameArguments bool
 	for _, policy := range []model.Policy{model.SolcCalldataPolicy, model.SolcV1Policy,
 		model.SolcorePolicy, model.Lenient} {
-		v, _, err := t.decode(d.wire, policy)
+		v, _, err := l.decode(d.wire, policy)
 		if err != nil {
 			continue
 		}
-		hasSameArguments = hasSameArguments || v.Equal(&s.value)
-		if same := t.sampleOf(v.Clone(), s.call); firstDifference(same.outcome, outcome) == nil {
-			f.Read = t.format(v)
+		hasSameArguments = hasSameArguments || l.value != nil && v.Equal(l.value)
+		same, isValue := t.encodingOf(b, l, v)
+		if isValue && t.errors.firstDifference(same.Outcome, other.Outcome) == nil {
+			f.Read = l.format(v)
 			f.Detail = "It does just what it does for the encoding of " + f.Read + "."
-			f.messages[0], f.outcomes[0] = t.message(same, same.wire), same.outcome
-			return
+			return same
 		}
 	}
-	f.Parting = firstDifference(s.outcome, outcome)
+	f.Parting = t.errors.firstDifference(b.Outcome, other.Outcome)
 	f.Detail = "It succeeds, and does not act as on any value that a named decoder reads from the wire."
 	if f.Parting == nil {
-		f.Read = t.format(&s.value)
+		f.Read = t.arguments().format(&b.value)
 		f.Detail = "It does just what it does for the undamaged wire, the encoding of " + f.Read + "."
 	} else if hasSameArguments && d.cause != CutWire {
-		t.compare(s, d, outcome)
+		t.compare(b.attempt, b.run, other, d, l.format(l.value))
 	}
+	return b.run
 }
