@@ -38,13 +38,24 @@ func entryOf(f *Finding) knownEntry {
 	return e
 }
 
-func hasAll[T ~string](all, some []T) bool {
-	return !slices.ContainsFunc(some, func(x T) bool { return !slices.Contains(all, x) })
+// entriesOf has an entry for each contract that has the finding.
+func entriesOf(f *Finding) []knownEntry {
+	entries := []knownEntry{entryOf(f)}
+	for _, heir := range f.AlsoIn {
+		e := entries[0]
+		e.Contract, e.Source = heir.Contract, heir.Source
+		entries = append(entries, e)
+	}
+	return entries
 }
 
-func (e knownEntry) covers(f knownEntry) bool {
-	isSame := e.Contract == f.Contract && e.Source == f.Source && e.Kind == f.Kind && e.PartsIn == f.PartsIn
-	return isSame && hasAll(e.Functions, f.Functions) && hasAll(e.Causes, f.Causes)
+// covers reports whether the entry accepts a finding in one of its functions. A finding that is said once for
+// several functions has the place of its example alone, so that place does not count.
+func (e knownEntry) covers(f knownEntry, function string) bool {
+	isSame := e.Contract == f.Contract && e.Source == f.Source && e.Kind == f.Kind
+	isSamePlace := e.PartsIn == f.PartsIn || f.Kind == Lenient || f.Causes[0] == Forwarder
+	hasNewCause := slices.ContainsFunc(f.Causes, func(c Cause) bool { return !slices.Contains(e.Causes, c) })
+	return isSame && isSamePlace && !hasNewCause && slices.Contains(e.Functions, function)
 }
 
 // ParseKnown reads what [Report.KnownFile] writes.
@@ -62,14 +73,25 @@ func ParseKnown(data []byte) (known Known, err error) {
 
 // Mark notes which findings a list covers, and which of its entries cover none.
 func (r *Report) Mark(known Known) {
-	for _, e := range known.Findings {
-		used := false
-		for _, f := range r.Findings {
-			if e.covers(entryOf(f)) {
-				f.Known, used = true, true
+	used := make([]bool, len(known.Findings))
+	isCovered := func(found knownEntry, function string) (covered bool) {
+		for i, e := range known.Findings {
+			if e.covers(found, function) {
+				used[i], covered = true, true
 			}
 		}
-		if !used {
+		return covered
+	}
+	for _, f := range r.Findings {
+		f.Known = true
+		for _, found := range entriesOf(f) {
+			for _, function := range found.Functions {
+				f.Known = isCovered(found, function) && f.Known
+			}
+		}
+	}
+	for i, e := range known.Findings {
+		if !used[i] {
 			r.Gone = append(r.Gone, fmt.Sprint(e.Kind, " ", e.Contract, " ", e.Functions))
 		}
 	}
@@ -79,7 +101,7 @@ func (r *Report) Mark(known Known) {
 func (r *Report) KnownFile() ([]byte, error) {
 	known := Known{Format: knownFormat, Findings: []knownEntry{}}
 	for _, f := range r.Findings {
-		known.Findings = append(known.Findings, entryOf(f))
+		known.Findings = append(known.Findings, entriesOf(f)...)
 	}
 	return markup.JSON(known)
 }

@@ -4,11 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/ethereum/go-ethereum/core/types"
-
-	"example.com/abicheck/internal/abidiff/evm"
 	"example.com/abicheck/internal/common/suite"
 )
 
@@ -28,14 +24,17 @@ type Report struct {
 
 // A Contract is what was run of one.
 type Contract struct {
-	Name      string     `json:"name"`
-	File      string     `json:"file"`
-	Source    string     `json:"source,omitempty"`
-	Deployed  string     `json:"deployed"`
-	Functions []Function `json:"functions"`
+	Name     string `json:"name"`
+	File     string `json:"file"`
+	Source   string `json:"source,omitempty"`
+	Deployed string `json:"deployed"`
+	// NotInState is set if a state was given, and the contract was not found in it.
+	NotInState bool       `json:"notInState,omitempty"`
+	Functions  []Function `json:"functions"`
 
-	findings []*Finding
-	cutShort bool
+	findings  []*Finding
+	usedCalls []bool
+	cutShort  bool
 }
 
 // A Function says how far one was checked.
@@ -43,12 +42,33 @@ type Function struct {
 	Signature string `json:"function"`
 	Status    Status `json:"status"`
 	Reason    string `json:"reason,omitempty"`
+	// Dynamic is set if it has a dynamic argument.
+	Dynamic  bool    `json:"dynamic,omitempty"`
+	Succeeds Success `json:"succeeds"`
+	// Untaken has the first few ways that may succeed, and that no compared call took.
+	Untaken []Untaken `json:"untaken,omitempty"`
 }
+
+// An Untaken is one way out of a JUMPI, in the runtime code or in the code behind it.
+type Untaken struct {
+	PC    int  `json:"pc"`
+	Jumps bool `json:"jumps"`
+}
+
+// A Success says what it took for a call of a function to succeed.
+type Success string
+
+// The successes. AsDeployed allows for earlier calls, and for the stubs' usual answers.
+const (
+	AsDeployed      Success = "as deployed"
+	WithMadeUpState Success = "with made-up state"
+	Never           Success = "never"
+)
 
 // A Status is how far a function was checked.
 type Status string
 
-// The statuses. A checked function succeeded on some arguments, and was run on other wires for them.
+// The statuses. The package's documentation says what a checked function has been through.
 const (
 	Checked       Status = "checked"
 	PartlyChecked Status = "partly checked"
@@ -61,12 +81,13 @@ type Kind string
 // The kinds.
 const (
 	Malleable    Kind = "malleable"
+	Collision    Kind = "collision"
 	Undispatched Kind = "selector"
 	Payable      Kind = "payable"
 	Lenient      Kind = "lenient"
 )
 
-var kinds = []Kind{Malleable, Undispatched, Payable, Lenient}
+var kinds = []Kind{Malleable, Collision, Undispatched, Payable, Lenient}
 
 // A Cause is what the second call has that the first does not. Known lists store these words.
 type Cause string
@@ -82,6 +103,7 @@ const (
 	CutWire       Cause = "a cut wire"
 	HugeNumber    Cause = "a huge offset or length"
 	GivenCall     Cause = "a call that was given"
+	PackedAlike   Cause = "arguments that pack alike"
 	NoDispatch    Cause = "no dispatch"
 	TakesValue    Cause = "value"
 )
@@ -94,6 +116,13 @@ type Finding struct {
 	// Calls has the encoding and the other wire, each with its selector.
 	Calls [2]string `json:"calls"`
 	From  string    `json:"from"`
+	// CallerHasCode is set if the calls depend on the caller's code.
+	CallerHasCode bool `json:"callerHasCode,omitempty"`
+	// Before has the last few calls that were made first, and MadeUp what else the state was given.
+	Before []Earlier `json:"before,omitempty"`
+	MadeUp []string  `json:"madeUp,omitempty"`
+	// Field is the path of the bytes argument whose content is read leniently.
+	Field string `json:"field,omitempty"`
 	// Value is the wei of the second call, if it is not the first's.
 	Value string `json:"value,omitempty"`
 	// Causes opens with that of the second call, and Form says just what was changed.
@@ -106,16 +135,31 @@ type Finding struct {
 	Parting *Parting `json:"parting,omitempty"`
 	// Functions is set for a finding about the whole contract, and lists all that show it.
 	Functions []string `json:"functions,omitempty"`
-	File      string   `json:"file"`
-	Source    string   `json:"source,omitempty"`
+	// AlsoIn has the other contracts that do the same in the same functions.
+	AlsoIn []Heir `json:"alsoIn,omitempty"`
+	File   string `json:"file"`
+	Source string `json:"source,omitempty"`
 	// Test is the path of its Foundry test in the output folder.
 	Test  string `json:"test"`
 	Known bool   `json:"known"`
 
-	messages     [2]evm.Message
-	outcomes     [2]evm.Outcome
-	state        types.GenesisAlloc
-	changesState bool
+	evidence
+	isCoderV1 bool
+}
+
+// An Earlier is a call that was made before a finding's two.
+type Earlier struct {
+	From  string `json:"from"`
+	To    string `json:"to"`
+	Value string `json:"value"`
+	Input string `json:"input"`
+}
+
+// An Heir is a contract that shares a finding.
+type Heir struct {
+	Contract string `json:"contract"`
+	File     string `json:"file"`
+	Source   string `json:"source,omitempty"`
 }
 
 func first(condition bool) int {
@@ -125,26 +169,31 @@ func first(condition bool) int {
 	return 1
 }
 
-// compareExamples puts first the pair of calls that shows most.
-func compareExamples(a, b *Finding) int {
-	by := func(is func(f *Finding) bool) int { return first(is(a)) - first(is(b)) }
-	return cmp.Or(
-		by(func(f *Finding) bool { return f.outcomes[1].OK }),
-		by(func(f *Finding) bool { return f.Kind == Malleable && !f.outcomes[0].OK }), // a check is got round
-		by(func(f *Finding) bool { return strings.Contains(f.Form, "in address") }),
-		by(func(f *Finding) bool { return f.Read != "" }),
-	)
+// gravity orders malleable findings by what could follow. Getting round a check is as grave as what the call then does.
+func (f *Finding) gravity() int {
+	switch {
+	case f.Kind != Malleable:
+		return 0
+	case f.Parting.In != inStatus:
+		return slices.Index(places, f.Parting.In)
+	case f.hasEffects:
+		return 0
+	}
+	return slices.Index(places, inLogs)
 }
 
-// rank puts last what is by design: ERC-2771, and what solc's own calldata decoder allows.
-func (f *Finding) rank() int {
-	switch {
-	case f.Causes[0] == Forwarder || f.Kind == Lenient && f.Causes[0] == WrappedOffset:
-		return 2 * len(kinds)
-	case f.changesState:
-		return 2 * slices.Index(kinds, f.Kind)
-	}
-	return 2*slices.Index(kinds, f.Kind) + 1
+// compareRanks puts the gravest first. It puts last what is by design: ERC-2771, and what solc's own decoder allows.
+func compareRanks(a, b *Finding) int {
+	by := func(is func(f *Finding) bool) int { return first(is(a)) - first(is(b)) }
+	return cmp.Or(
+		by(func(f *Finding) bool {
+			return f.Causes[0] != Forwarder && (f.Kind != Lenient || f.Causes[0] != WrappedOffset)
+		}),
+		slices.Index(kinds, a.Kind)-slices.Index(kinds, b.Kind),
+		a.gravity()-b.gravity(),
+		by(func(f *Finding) bool { return f.changesState }),
+		by(func(f *Finding) bool { return !f.isMadeUp }),
+	)
 }
 
 // headline is the same for every finding of a group.
@@ -152,6 +201,8 @@ func (f *Finding) headline() string {
 	switch {
 	case f.Kind == Undispatched:
 		return "The ABI has a function that the code does not dispatch"
+	case f.Kind == Collision:
+		return "Two argument lists that pack alike reach one hash"
 	case f.Kind == Payable:
 		return "A function that is not payable takes value"
 	case f.Causes[0] == Forwarder:
@@ -160,28 +211,29 @@ func (f *Finding) headline() string {
 		return "A call that is refused succeeds on another wire for the same arguments"
 	case f.Kind == Malleable:
 		return "Another wire for the same arguments changes the " + f.Parting.In
-	case f.Functions != nil:
+	case f.isCoderV1:
 		return "The whole contract accepts dirty values, as ABI coder v1 does"
 	}
 	return "It accepts " + string(f.Causes[0]) + ", which solc refuses for memory parameters"
 }
 
-func (r *Report) finish(real []RealCall) {
+func (r *Report) finish(realCalls int) {
 	for _, c := range r.Contracts {
 		r.Findings = append(r.Findings, c.findings...)
 		if c.cutShort {
 			r.Incomplete = append(r.Incomplete, c.Name+" was stopped before its end")
 		}
 	}
-	for i, call := range real {
-		if !call.used.Load() {
+	r.Findings = append([]*Finding{}, foldProject(r.Findings)...)
+	for i := range realCalls {
+		if !slices.ContainsFunc(r.Contracts, func(c *Contract) bool { return c.usedCalls[i] }) {
 			r.Incomplete = append(r.Incomplete, fmt.Sprintf("call %d of yours is of no function that was run", i+1))
 		}
 	}
 	if r.count(Checked)+r.count(PartlyChecked) == 0 {
 		r.Incomplete = append(r.Incomplete, "no function was reached")
 	}
-	slices.SortStableFunc(r.Findings, func(a, b *Finding) int { return a.rank() - b.rank() })
+	slices.SortStableFunc(r.Findings, compareRanks)
 	for i, f := range r.Findings {
 		f.Calls = [2]string{suite.Hex(f.messages[0].Data), suite.Hex(f.messages[1].Data)}
 		f.From, f.Title, f.Test = f.messages[0].From.Hex(), f.headline()+".",

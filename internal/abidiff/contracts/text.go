@@ -36,6 +36,18 @@ func (f *Finding) place() string {
 	return f.Contract + "." + f.Function
 }
 
+// notes says in a few words what else a reader of the summary must know.
+func (f *Finding) notes() string {
+	notes := f.causes()
+	if len(f.MadeUp) > 0 {
+		notes += "; with made-up state"
+	}
+	if len(f.AlsoIn) > 0 {
+		notes += "; also in " + markup.Count(len(f.AlsoIn), "other contract")
+	}
+	return notes
+}
+
 func (f *Finding) label() string {
 	if f.Known {
 		return "known, " + string(f.Kind)
@@ -53,11 +65,30 @@ func (f *Finding) causes() string {
 
 func (r *Report) scope() string {
 	checked, partly, missed := r.count(Checked), r.count(PartlyChecked), r.count(NotReached)
-	return fmt.Sprintf("Ran %s with code, and passed over %d without. Of %s, %d were checked, %d partly checked and "+
-		"%d not reached. A checked function succeeded on some arguments, and was then run on other wires for them. "+
-		"Nothing is claimed for other arguments or states.",
+	text := fmt.Sprintf("Ran %s with code, and passed over %d without. Of %s, %d were checked, %d partly checked and "+
+		"%d not reached. In a checked function, every branch that can succeed was taken, and that call was compared "+
+		"with other wires for its arguments.",
 		markup.Count(len(r.Contracts), "contract"), r.WithoutCode, markup.Count(checked+partly+missed, "function"),
 		checked, partly, missed)
+	dynamic, notInState := map[Success]int{}, []string{}
+	for _, c := range r.Contracts {
+		for _, f := range c.Functions {
+			if f.Dynamic {
+				dynamic[f.Succeeds]++
+			}
+		}
+		if c.NotInState {
+			notInState = append(notInState, c.Name)
+		}
+	}
+	if succeeding := dynamic[AsDeployed] + dynamic[WithMadeUpState]; len(dynamic) > 0 {
+		text += fmt.Sprintf(" A call succeeded in %d of the %d with a dynamic argument, in %d of them only with "+
+			"made-up state.", succeeding, succeeding+dynamic[Never], dynamic[WithMadeUpState])
+	}
+	if len(notInState) > 0 {
+		text += " Not found in the state, and so deployed afresh: " + markup.Clip(strings.Join(notInState, ", "), 300) + "."
+	}
+	return text + " Nothing is claimed for other arguments or states."
 }
 
 func (r *Report) conclusion() string {
@@ -83,7 +114,7 @@ func (r *Report) Text() string {
 		b.WriteString(markup.Wrap("", fmt.Sprintf("%s (%d): %s", group[0].label(), len(group), group[0].Title)))
 		var rows [][]string
 		for _, f := range group[:min(len(group), maxPerGroup)] {
-			rows = append(rows, []string{markup.Clip(f.place(), 70), f.causes()})
+			rows = append(rows, []string{markup.Clip(f.place(), 70), f.notes()})
 		}
 		if n := len(group) - maxPerGroup; n > 0 {
 			rows = append(rows, []string{fmt.Sprintf("and %d more", n)})
@@ -142,6 +173,22 @@ func (f *Finding) markdown() string {
 	}
 	if f.Functions != nil {
 		fact("Shown on", f.Function)
+		fact("Functions", strings.Join(f.Functions, ", "))
+	}
+	var heirs []string
+	for _, heir := range f.AlsoIn {
+		heirs = append(heirs, heir.Contract)
+	}
+	fact("Also in", strings.Join(heirs, ", "))
+	fact("Caller", f.From)
+	for _, call := range f.Before {
+		fact("Called first", call.Input+" from "+call.From)
+	}
+	for _, text := range f.MadeUp[:min(len(f.MadeUp), maxBefore)] {
+		fact("Made up", text)
+	}
+	if n := len(f.MadeUp) - maxBefore; n > 0 {
+		fact("Made up", fmt.Sprintf("%d more, which report.json has", n))
 	}
 	fact("The other wire has", f.Form)
 	if len(f.Causes) > 1 {

@@ -1,0 +1,67 @@
+package contracts
+
+import (
+	"fmt"
+	"slices"
+)
+
+// fold keeps the best example of the findings that have one key, and lets it take in the others.
+// A finding with no key stays alone.
+func fold(findings []*Finding, keyOf func(*Finding) string, absorb func(kept *Finding, all []*Finding)) []*Finding {
+	var groups [][]*Finding
+	index := map[string]int{}
+	for _, f := range findings {
+		key := keyOf(f)
+		if _, isKnown := index[key]; !isKnown || key == "" {
+			index[key], groups = len(groups), append(groups, nil)
+		}
+		groups[index[key]] = append(groups[index[key]], f)
+	}
+	var folded []*Finding
+	for _, group := range groups {
+		kept := slices.MinFunc(group, compareExamples)
+		if len(group) > 1 {
+			absorb(kept, group)
+		}
+		folded = append(folded, kept)
+	}
+	return folded
+}
+
+// foldContract says once for a contract what comes from its decoder, and that it has an ERC-2771 forwarder.
+func foldContract(trials []*trial) (findings []*Finding) {
+	for _, t := range trials {
+		findings = append(findings, t.findings...)
+	}
+	refusesDirty := slices.ContainsFunc(trials, func(t *trial) bool { return t.refusesDirtyParameter })
+	keyOf := func(f *Finding) string {
+		if f.Kind == Lenient || f.Causes[0] == Forwarder {
+			return fmt.Sprint(f.Kind, f.Causes[0], f.Field)
+		}
+		return ""
+	}
+	return fold(findings, keyOf, func(kept *Finding, all []*Finding) {
+		for _, f := range all {
+			kept.Functions = append(kept.Functions, f.Function)
+		}
+		kept.isCoderV1 = kept.Causes[0] == DirtyValue && kept.Field == "" && !refusesDirty
+	})
+}
+
+// foldProject says once what several contracts do by the same steps in the same functions, as inherited code does.
+func foldProject(findings []*Finding) []*Finding {
+	keyOf := func(f *Finding) string {
+		if f.Kind == Undispatched || f.Kind == Payable {
+			return ""
+		}
+		e := entryOf(f)
+		return fmt.Sprint(e.Functions, e.Kind, e.Causes, e.PartsIn, f.Field, f.shape)
+	}
+	return fold(findings, keyOf, func(kept *Finding, all []*Finding) {
+		for _, f := range all {
+			if f != kept {
+				kept.AlsoIn = append(kept.AlsoIn, Heir{f.Contract, f.File, f.Source})
+			}
+		}
+	})
+}
