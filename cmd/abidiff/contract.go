@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/ethereum/go-ethereum/common"
-	"github.com/ethereum/go-ethereum/core/types"
 	"github.com/spf13/cobra"
 
 	"example.com/abicheck/internal/abidiff/contracts"
@@ -33,8 +32,9 @@ func contractCommand() *cobra.Command {
 		Use:   "contract PATH...",
 		Short: "Run contracts' own bytecode on other wires for the same arguments",
 		Long: `Run each function on encodings, and on other wires for the same arguments, from one
-state. Report where the outcome differs (malleable), where the code accepts what solc
-refuses for memory parameters (lenient), and where the ABI does not match the code.
+state. Report where the outcome differs (malleable), where two argument lists reach one
+hash (collision), where the code accepts what solc refuses for memory parameters (lenient),
+and where the ABI does not match the code.
 
 A PATH is an artifact or a folder of them, or with --abi a file of runtime bytecode.
 The output folder gets report.md, report.json, report.sarif and a Foundry test for each
@@ -47,8 +47,16 @@ finding. Exit codes: 0 nothing new, 1 a new finding, 2 bad input, 3 incomplete.`
 	var f contractFlags
 	flags := cmd.Flags()
 	flags.StringVar(&f.abi, "abi", "", "`file` with the ABI of the runtime bytecode in PATH")
-	flags.StringVar(&f.calls, "calls", "", "`file` of real calls: JSON transactions, or one calldata on each line")
-	flags.StringVar(&f.state, "state", "", "`file` of accounts, in go-ethereum's genesis format")
+	flags.StringVar(&f.calls, "calls", "", "`file` of real calls, made in order: JSON transactions, or one calldata on each line")
+	flags.StringVar(&f.state, "state", "", "`file` of accounts, in go-ethereum's genesis format or as anvil dumps them")
+	flags.Uint64Var(&f.ChainID, "chain-id", 0, "the chain's `id`, in place of that of --state")
+	flags.Func("field", "damage the encoding inside a bytes argument, given as `PATH=SIGNATURE`; repeatable",
+		func(text string) error {
+			field, err := contracts.ParseField(text)
+			f.Fields = append(f.Fields, field)
+			return err
+		})
+	flags.BoolVar(&f.NoMadeUpState, "no-made-up-state", false, "make up no storage, signer, balance or answer")
 	flags.Func("address", "`address` of the one contract in --state", func(text string) error {
 		f.Address = new(common.Address)
 		return f.Address.UnmarshalText([]byte(strings.TrimSpace(text)))
@@ -65,7 +73,7 @@ finding. Exit codes: 0 nothing new, 1 a new finding, 2 bad input, 3 incomplete.`
 }
 
 // readFile parses a file, unless its flag was not given.
-func readFile[T contracts.Known | []contracts.RealCall | types.GenesisAlloc](path string, into *T,
+func readFile[T contracts.Known | []contracts.RealCall | *contracts.State](path string, into *T,
 	parse func([]byte) (T, error)) error {
 	if path == "" {
 		return nil
@@ -135,7 +143,8 @@ func (f *contractFlags) write(folder *diff.Folder, r *contracts.Report) error {
 	errs := []error{errJSON, errSARIF, folder.Write("report.json", data), folder.Write("report.sarif", sarif),
 		folder.Write("report.md", formats["markdown"])}
 	for i, finding := range r.Findings {
-		errs = append(errs, folder.Write(finding.Test, []byte(finding.FoundryTest(i+1))))
+		test, err := finding.FoundryTest(i + 1)
+		errs = append(errs, err, folder.Write(finding.Test, []byte(test)))
 	}
 	if f.writeKnown != "" && r.Incomplete == nil { // a list from half a run would drop entries
 		list, err := r.KnownFile()
