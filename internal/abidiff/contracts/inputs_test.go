@@ -1,0 +1,102 @@
+package contracts
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/ethereum/go-ethereum/common"
+
+	"example.com/abicheck/internal/common/abijson"
+	"example.com/abicheck/internal/common/suite"
+	"example.com/abicheck/internal/dev/testenv"
+)
+
+func TestCallsAsPeopleSaveThem(t *testing.T) {
+	const a, b = "0xa9059cbb01", "0xa9059cbb02"
+	objects := `{"data":"` + a + `"}` + "\n" + `{"input":"` + b + `","value":"0x0","to":null}`
+	for _, text := range []string{
+		a + "\n" + b, a + "\r" + b + "\r", "My calls\r\n\r\n 0XA9059CBB 01 \r\n# next\r\n" + b,
+		"a9059cbb01 # first\n" + b + " // second", `"` + a + `",` + "\n" + b, `["` + a + `","` + b + `"]`,
+		objects, "# mine\n" + objects, "\n[" + strings.Replace(objects, "\n", ",", 1) + "]",
+	} {
+		calls, err := ParseCalls([]byte(text))
+		if err != nil || len(calls) != 2 || suite.Hex(calls[0].Data) != a || suite.Hex(calls[1].Data) != b {
+			t.Errorf("%q: %v, %v", text, calls, err)
+		}
+	}
+	for _, text := range []string{"", "0xa9059cbb0", a + "\nwords", "a9059cbb01 first\n" + b, "[{}]", `{"data":7}`,
+		strings.Replace(objects, "\n", "}\n", 1), objects + "]", `{"data":"` + a + `","input":"` + b + `"}`,
+		strings.Repeat(a+"\n", maxRealCalls+1)} {
+		if _, err := ParseCalls([]byte(text)); err == nil {
+			t.Errorf("%.80q is read", text)
+		}
+	}
+}
+
+func stateOf(format string, code ...string) *State {
+	for _, text := range code {
+		format = strings.Replace(format, "CODE", text, 1)
+	}
+	return testenv.Must(ParseState([]byte(format)))
+}
+
+const (
+	first20  = "0x000000000000000000000000000000000000c0de"
+	second20 = "0x000000000000000000000000000000000000d00d"
+)
+
+func TestAStateGivesItsBlockAndItsContract(t *testing.T) {
+	c := assembled("C", "function f(uint256)",
+		"TIMESTAMP 0x71 EQ require CHAINID 31337 EQ require immutable 0 SLOAD EQ require 0 SLOAD require"+mark)
+	deployed := strings.Replace(c.Runtime.Text, strings.Repeat("00", 32), fmt.Sprintf("%064x", 0x123), 1)
+	const account = `{"` + first20 + `":{"nonce":1,"balance":"0x0","code":"0xCODE","storage":{"0x0":"0x123"}}}`
+	for _, file := range []string{
+		`{"config":{"chainId":31337},"timestamp":"0x71","alloc":` + account + `}`,
+		`{"block":{"number":"0x2","timestamp":"0x71"},"accounts":` + account + `,"best_block_number":2}`,
+	} {
+		r := auditOne(t, c, Options{State: stateOf(file, deployed), NoMadeUpState: true})
+		if grave(r) != "C malleable in storage" || r.Contracts[0].NotInState {
+			t.Errorf("%s: %+v", file, r.Contracts[0])
+		}
+	}
+	r := auditOne(t, c, Options{State: stateOf(account, strings.Replace(deployed, "6071", "6072", 1))})
+	if !strings.Contains(strings.Join(strings.Fields(r.Text()), " "), "deployed afresh: C.") {
+		t.Errorf("other code is taken for the contract's: %s", r.Text())
+	}
+}
+
+var proxyCode = fmt.Sprintf("%x", assemble(`CALLDATASIZE 0 0 CALLDATACOPY 0 0 CALLDATASIZE 0 0x1967 SLOAD GAS DELEGATECALL
+	RETURNDATASIZE 0 0 RETURNDATACOPY require RETURNDATASIZE 0 RETURN`))
+
+func TestTheCodeBehindAProxyIsJudged(t *testing.T) {
+	const file = `{"` + first20 + `":{"code":"0xCODE","storage":{"0x1967":"` + second20 + `"}},"` +
+		second20 + `":{"code":"0xCODE"}}`
+	for body, want := range map[string]string{mark: "C malleable in storage", "1 hash-argument SSTORE": ""} {
+		c := assembled("C", "function f(uint256)", body)
+		r := auditOne(t, c, Options{State: stateOf(file, proxyCode, c.Runtime.Text),
+			Address: new(common.HexToAddress(first20))})
+		if strings.Join(summary(r), "") != want || statusOf(r, "C", "f").Status != Checked {
+			t.Errorf("%q, %+v", summary(r), r.Contracts[0])
+		}
+	}
+}
+
+func TestAProxyWithNoImplementationIsNotReached(t *testing.T) {
+	for _, code := range []string{proxyCode, fmt.Sprintf("%x", assemble("0x1967 SLOAD require DELEGATECALL"))} {
+		c := flaws[0].contract()
+		c.Runtime.Text = code
+		r := auditOne(t, c, Options{})
+		if f := statusOf(r, "Plain", "f"); len(r.Findings) > 0 || f.Status != NotReached || r.Incomplete == nil {
+			t.Errorf("%q, %+v", summary(r), f)
+		}
+	}
+}
+
+func TestVypersDefaultIsNoSelector(t *testing.T) {
+	c := assembled("C", "function f()", "")
+	c.Items = append(c.Items, testenv.Must(abijson.Decode("abi", []byte("function __default__()\nfunction g()")))[0].Items...)
+	if r := auditOne(t, c, Options{}); len(r.Findings) != 1 || r.Findings[0].Function != "g()" {
+		t.Errorf("%+v", r.Findings)
+	}
+}
