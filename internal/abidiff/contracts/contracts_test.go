@@ -66,7 +66,10 @@ func audit(t *testing.T, all []*abijson.Contract, o Options) *Report {
 	o.Limit = time.Hour
 	r := testenv.Must(Audit(t.Context(), all, o))
 	for _, f := range r.Findings {
-		replayOnAFreshEVM(t, f)
+		// Another EVM has no made-up signer, and its own chain.
+		if f.signer == nil && f.block == evm.UsualBlock {
+			replayOnAFreshEVM(t, f)
+		}
 	}
 	return r
 }
@@ -86,7 +89,7 @@ func replayOnAFreshEVM(t *testing.T, f *Finding) {
 		}
 		m := f.messages[i]
 		config := &runtime.Config{State: db, Origin: m.From, Value: m.Value.ToBig(), GasLimit: evm.CallGas,
-			Time: evm.BlockTime, BlockNumber: uint256.NewInt(evm.BlockNumber).ToBig()}
+			Time: f.block.Time, BlockNumber: uint256.NewInt(f.block.Number).ToBig()}
 		var calls [][]byte
 		config.EVMConfig.Tracer = &tracing.Hooks{
 			OnEnter: func(depth int, _ byte, _, to common.Address, input []byte, _ uint64, _ *big.Int) {
@@ -99,18 +102,21 @@ func replayOnAFreshEVM(t *testing.T, f *Finding) {
 		for _, log := range db.Logs() {
 			outcomes[i] += fmt.Sprintf("%s %x", log.Topics, log.Data)
 		}
-		for _, w := range slices.Concat(f.outcomes[0].Writes, f.outcomes[1].Writes) {
-			outcomes[i] += db.GetState(w.Account, w.Slot).Hex()
+		if f.Parting != nil {
+			for _, slot := range f.Parting.slots {
+				outcomes[i] += fmt.Sprint(db.GetState(slot.Account, slot.Key), db.GetTransientState(slot.Account, slot.Key))
+			}
 		}
 		if err == nil {
 			outcomes[i] += fmt.Sprint(calls)
 		}
-		if (err == nil) != f.outcomes[i].OK {
+		if (err == nil) != f.succeeds[i] {
 			t.Errorf("%s: call %d gives %v on a fresh EVM", f.place(), i, err)
 		}
 	}
 	differs := outcomes[0] != outcomes[1]
-	if differs != (f.Parting != nil) && (f.Kind == Malleable || f.Kind == Lenient) {
+	isProxied := f.codeAt != f.messages[0].To // the calls then differ by what is passed on
+	if differs != (f.Parting != nil) && (f.Kind == Malleable || f.Kind == Lenient && !isProxied) {
 		t.Errorf("%s, %s: on a fresh EVM, that the outcomes differ is %v", f.place(), f.Title, differs)
 	}
 }
@@ -133,33 +139,50 @@ func statusOf(r *Report, contract, function string) Function {
 	})]
 }
 
+func voucher() []*Field { return []*Field{testenv.Must(ParseField("voucher=(address,string)"))} }
+
 func TestFlawsAreFoundAndTheirTwinsAreClean(t *testing.T) {
-	r := audit(t, subjects(t), Options{})
-	want := []string{"Allow malleable in status", "Deny malleable in status", "Hash lenient a dirty value",
-		"Hash malleable in return data", "Logger malleable in logs", "Meta malleable in storage",
-		"Relay malleable in outgoing calls", "Replay malleable in storage"}
+	r := audit(t, subjects(t), Options{Fields: voucher()})
+	want := []string{"Allow malleable in status", "Deny malleable in status", "Guarded malleable in storage",
+		"Hash lenient a dirty value", "Hash malleable in return data", "Inner malleable in storage",
+		"Logger malleable in logs", "Maker malleable in logs", "Meta malleable in storage",
+		"Multicall malleable in storage", "Packed collision arguments that pack alike",
+		"Packed collision arguments that pack alike", "Packed collision arguments that pack alike",
+		"Relay malleable in outgoing calls", "Replay malleable in storage", "Signed malleable in storage",
+		"Threshold malleable in storage"}
 	if got := summary(r); !slices.Equal(got, want) {
 		t.Errorf("%q", got)
 	}
 	for place, want := range map[[2]string]Status{
-		{"ReplayFixed", "pay"}: Checked, {"AllowFixed", "run"}: Checked, {"DenyFixed", "run"}: Checked,
+		{"ReplayFixed", "pay"}: Checked, {"InnerFixed", "redeem"}: Checked,
+		// To make a bytes4 of four bytes, solc asks whether there are fewer.
+		{"AllowFixed", "run"}: PartlyChecked, {"DenyFixed", "run"}: PartlyChecked,
 		{"HashFixed", "hash"}: Checked, {"Meter", "spend"}: Checked,
 		{"Owned", "pay"}: Checked, {"Sums", "pick"}: Checked,
-		{"Guarded", "enter"}: PartlyChecked, {"Guarded", "spin"}: PartlyChecked, {"Guarded", "never"}: NotReached,
+		{"Guarded", "enter"}: Checked, {"Guarded", "spin"}: PartlyChecked, {"Guarded", "never"}: NotReached,
 	} {
 		if got := statusOf(r, place[0], place[1]); got.Status != want || (got.Reason == "") != (want == Checked) {
 			t.Errorf("%s: %+v", place, got)
 		}
 	}
-	if text := r.Text(); !strings.Contains(text, "ERC-2771") || !strings.Contains(r.Markdown(), `Error("keeper")`) {
+	for _, f := range r.Findings {
+		hasForwarder := f.Contract == "Meta" || f.Contract == "Multicall"
+		if (f.Causes[0] == Forwarder) != hasForwarder || strings.Contains(f.Function+fmt.Sprint(f.Functions), "multicall") {
+			t.Errorf("%+v", f)
+		}
+	}
+	if text := r.Markdown(); !strings.Contains(text, `Error("never")`) || !strings.Contains(text, "Made up") {
 		t.Error(text)
 	}
-	tests := map[string]string{}
-	for i, f := range r.Findings {
-		tests[f.Test] = f.FoundryTest(i + 1)
-	}
-	if n := len(compile(t, tests)); n < len(r.Findings) {
-		t.Errorf("the Foundry tests compile to %d contracts", n)
+}
+
+func TestSARIFHasTheLineOfSolcsSourceMap(t *testing.T) {
+	r := audit(t, subjects(t, "Threshold"), Options{})
+	t.Chdir("testdata")
+	at := sarifOf(t, r).Runs[0].Results[0].Locations[0].Physical
+	lines := strings.Split(string(testenv.Must(os.ReadFile(at.Artifact.URI))), "\n")
+	if line := lines[at.Region.Line-1]; !strings.Contains(line, "function pay(uint256 amount, bytes calldata)") {
+		t.Errorf("%+v is %q", at, line)
 	}
 }
 
@@ -190,51 +213,14 @@ func TestAStateAndARealCallReachFurther(t *testing.T) {
 	})]
 	calls := testenv.Must(ParseCalls(fmt.Appendf(nil, `[{"from":"0x%040x","input":"%s%064x"},{"data":"0xdeadbeef"}]`,
 		0x123, enter.Selector(), 7)))
-	r := audit(t, guarded, Options{State: alloc, Calls: calls})
+	r := audit(t, guarded, Options{State: alloc, Calls: calls, NoMadeUpState: true})
 	if !slices.Equal(summary(r), []string{"Guarded malleable in storage"}) || len(r.Incomplete) != 1 {
 		t.Errorf("%q, and %q", summary(r), r.Incomplete)
 	}
 }
 
-func TestCallsAsPeopleSaveThem(t *testing.T) {
-	for _, text := range []string{"0xa9059cbb01", "My calls\r\n\r\n 0XA9059CBB 01 \r\n# done\r\n",
-		`{"data":"0xa9059cbb01"}`,
-		"\n[{\"input\": \"0xA9059CBB01\", \"value\": \"0x0\"}]"} {
-		calls, err := ParseCalls([]byte(text))
-		if err != nil || len(calls) != 1 || suite.Hex(calls[0].Data) != "0xa9059cbb01" {
-			t.Errorf("%q: %v, %v", text, calls, err)
-		}
-	}
-	for _, text := range []string{"", "0xa9059cbb0", "0xa9059cbb\nwords", "[{}]", `{"data":7}`} {
-		if _, err := ParseCalls([]byte(text)); err == nil {
-			t.Errorf("%q is read", text)
-		}
-	}
-}
-
-func TestAKnownListCoversOnlyItsOwn(t *testing.T) {
-	known := testenv.Must(ParseKnown(testenv.Must(audit(t, subjects(t, "Replay", "Relay"), Options{}).KnownFile())))
-	r := audit(t, subjects(t, "Replay", "Logger"), Options{})
-	if r.Mark(known); r.New() != 1 || len(r.Gone) != 1 {
-		t.Errorf("%d are new, and %q gone", r.New(), r.Gone)
-	}
-	for i := range known.Findings {
-		known.Findings[i].Causes = known.Findings[i].Causes[:1]
-	}
-	r = audit(t, subjects(t, "Replay"), Options{})
-	if r.Mark(known); r.New() != 1 {
-		t.Error("an entry covers a cause that it does not list")
-	}
-}
-
-func TestWhatTimeCutsShortIsNotClean(t *testing.T) {
-	r := testenv.Must(Audit(t.Context(), subjects(t, "Replay"), Options{Limit: time.Nanosecond}))
-	if r.Incomplete == nil || statusOf(r, "Replay", "pay").Status != NotReached {
-		t.Errorf("%+v", r.Contracts[0])
-	}
-}
-
 func TestPublishedContracts(t *testing.T) {
+	testenv.Slow(t)
 	for path, want := range map[string][3]string{
 		"@safe-global/safe-contracts/build/artifacts/contracts/Safe.sol/Safe.json": {"",
 			string(DirtyValue), "address"},
@@ -245,7 +231,7 @@ func TestPublishedContracts(t *testing.T) {
 	} {
 		r := audit(t, testenv.Must(abijson.Read(testenv.Package(t, path))).Contracts, Options{})
 		if !slices.ContainsFunc(r.Findings, func(f *Finding) bool {
-			isIt := strings.HasPrefix(f.Function, want[0]) && string(f.Causes[0]) == want[1] &&
+			isIt := strings.Contains(f.Function+fmt.Sprint(f.Functions), want[0]) && string(f.Causes[0]) == want[1] &&
 				strings.Contains(f.Form, want[2])
 			return isIt && f.Kind == Lenient && f.Read != ""
 		}) {

@@ -131,3 +131,84 @@ contract Guarded {
     function spin(uint256 n) external pure { while (n + 1 > 0) {} }
     function take() external payable {}
 }
+
+contract Threshold {
+    mapping(bytes32 => bool) used;
+    function pay(uint256 amount, bytes calldata) external {
+        if (amount < 1 ether) return;
+        used[keccak256(msg.data)] = true;
+    }
+}
+
+contract Packed {
+    mapping(bytes32 => address) public owners;
+    function claim(string calldata a, string calldata b) external { owners[keccak256(abi.encodePacked(a, b))] = msg.sender; }
+    function join(string memory a, string memory b) external pure returns (bytes32) {
+        return keccak256(abi.encodePacked(a, ":", b));
+    }
+    function lists(address[] calldata a, address[] calldata b) external pure returns (bytes32) {
+        return keccak256(abi.encodePacked(a, b));
+    }
+}
+
+contract PackedFixed {
+    mapping(bytes32 => address) public owners;
+    function claim(string calldata a, string calldata b) external { owners[keccak256(abi.encode(a, b))] = msg.sender; }
+    function join(string memory a, string memory b) external pure returns (bytes32) {
+        return keccak256(abi.encodePacked(bytes(a).length, a, b));
+    }
+}
+
+contract Inner {
+    mapping(bytes32 => bool) used;
+    function redeem(bytes calldata voucher) external {
+        (address to,) = abi.decode(voucher, (address, string));
+        require(to != address(0));
+        used[keccak256(voucher)] = true;
+    }
+}
+
+contract InnerFixed {
+    mapping(bytes32 => bool) used;
+    function redeem(bytes calldata voucher) external {
+        (address to, string memory note) = abi.decode(voucher, (address, string));
+        used[keccak256(abi.encode(to, note))] = true;
+    }
+}
+
+contract Multicall {
+    address immutable forwarder = msg.sender;
+    mapping(address => uint256) public notes;
+    function sender() internal view returns (address) {
+        bool isForwarded = msg.sender == forwarder && msg.data.length >= 20;
+        return isForwarded ? address(bytes20(msg.data[msg.data.length - 20:])) : msg.sender;
+    }
+    function note(uint256 n) external { notes[sender()] = n; }
+    function multicall(bytes[] memory calls) external {
+        bytes memory context = msg.sender == sender() ? new bytes(0) : msg.data[msg.data.length - 20:];
+        for (uint256 i; i < calls.length; i++) {
+            (bool ok,) = address(this).delegatecall(bytes.concat(calls[i], context));
+            require(ok);
+        }
+    }
+}
+
+contract Signed {
+    address immutable signer = address(0x5160);
+    uint256 public paid;
+    function pay(uint256 amount, uint8 v, bytes32 r, bytes32 s) external {
+        require(ecrecover(keccak256(abi.encode(amount)), v, r, s) == signer, "signature");
+        paid = msg.data.length;
+    }
+}
+
+contract Child {}
+
+// Its Foundry test must not put code at a precompile or where a contract is made, or depend on gas.
+contract Maker {
+    event Made(address child, bytes32 digest, uint256 gas);
+    function make(bytes32 salt) external {
+        require(address(2).code.length == 0);
+        emit Made(address(new Child{salt: salt}()), sha256(msg.data), gasleft());
+    }
+}
