@@ -60,6 +60,12 @@ var aave = abiChange{
 
 var abiChanges = []abiChange{
 	aave,
+	// ERC20Votes and GovernorPreventLateQuorum, from OpenZeppelin 4.9 to 5.0.
+	{"function checkpoints(address,uint32) returns ((uint32 fromBlock,uint224 votes))",
+		"function checkpoints(address,uint32) returns ((uint48 _key,uint208 _value))",
+		[]string{"refused old return checkpoints(address,uint32)"}},
+	{"function lateQuorumVoteExtension() returns (uint64)", "function lateQuorumVoteExtension() returns (uint48)", nil},
+	{"receive() external payable\nfallback() external payable", "fallback() external payable", nil},
 	{"function f()", "function f()\nfunction g()\nevent E()\nerror X()", nil},
 	{"function f() returns (uint256)", "function f() returns (uint8)", nil},
 	{"function f() returns (uint256 a)", "function f() returns (uint256 a,string b)", nil},

@@ -114,7 +114,7 @@ type grid struct {
 func (g grid) run(t *testing.T) {
 	var nodes []*model.Node
 	for _, text := range g.types {
-		nodes = append(nodes, testenv.Must(g.dialect.Codec().Compile(testenv.Must(g.dialect.ParseType(text)))))
+		nodes = append(nodes, compile(g.dialect.Codec(), text))
 	}
 	verdicts := map[string]int{}
 	for i, writer := range nodes {
@@ -153,6 +153,10 @@ var (
 	solidityPatterns = []string{"(_1 a,_2 b)", "(_1 b,_2 a)", "(_1 a)", "_1[]", "_1[2]"}
 )
 
+func solidityGrid() []string {
+	return smallTypes([]string{"uint256", "uint8", "int8", "bool", "bytes"}, solidityPatterns...)
+}
+
 func TestTheSearchAgreesWithBruteForceOnTheSmallestTypes(t *testing.T) {
 	grid{model.Solcore, model.SolcorePolicy, smallTypes([]string{"word", "bool"}, solcorePatterns...)}.run(t)
 	grid{model.Solidity, model.SolcPolicy, smallTypes([]string{"uint8", "bytes"}, solidityPatterns...)}.run(t)
@@ -161,7 +165,7 @@ func TestTheSearchAgreesWithBruteForceOnTheSmallestTypes(t *testing.T) {
 func TestTheSearchAgreesWithBruteForceOnSmallTypes(t *testing.T) {
 	testenv.Slow(t)
 	solcore := smallTypes([]string{"unit", "word", "bool", "bytes"}, solcorePatterns...)
-	solidity := smallTypes([]string{"uint256", "uint8", "int8", "bool", "bytes"}, solidityPatterns...)
+	solidity := solidityGrid()
 	if *everyPair {
 		solcore = smallTypes([]string{"unit", "word", "array(bool)", "pair(word,bool)", "sum(unit,word)"},
 			solcorePatterns...)

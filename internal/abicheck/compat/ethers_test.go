@@ -3,8 +3,11 @@ package compat
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,12 +18,15 @@ import (
 
 // startEthers returns a function that puts one request to abidiff's adapter for ethers.
 func startEthers(t *testing.T) func(protocol.Request) protocol.Response {
-	source := func(name string) string {
-		return string(testenv.Must(os.ReadFile(testenv.Root("internal/abidiff/targets/adapters", name))))
+	// The adapter finds ethers beside itself.
+	dir := t.TempDir()
+	err := errors.Join(os.CopyFS(dir, os.DirFS(testenv.Root("internal/abidiff/targets/adapters"))),
+		os.Symlink(testenv.Package(t, ""), filepath.Join(dir, "node_modules")))
+	if err != nil {
+		t.Fatal(err)
 	}
-	script := source("serve.mjs") + strings.Replace(source("ethers.mjs"), "import { serve } from './serve.mjs';", "", 1)
-	node := exec.CommandContext(t.Context(), "node", "--input-type=module", "--eval", script)
-	node.Dir, node.Stderr = testenv.Package(t, ""), os.Stderr
+	node := exec.CommandContext(t.Context(), "node", filepath.Join(dir, "ethers.mjs"))
+	node.Stderr = os.Stderr
 	in, out := json.NewEncoder(testenv.Must(node.StdinPipe())), json.NewDecoder(testenv.Must(node.StdoutPipe()))
 	if err := node.Start(); err != nil {
 		t.Fatal(err)
@@ -77,14 +83,19 @@ func (e end) marshal(text string) json.RawMessage {
 	return protocol.MarshalValue(e.args, new(testenv.Must(model.Solidity.ParseValue(e.args, text))))
 }
 
-func confirm(t *testing.T, ethers func(protocol.Request) protocol.Response, f Finding) {
-	var wire protocol.Bytes
+// wireOf returns a finding's wire without its selector.
+func wireOf(t *testing.T, f Finding) (wire protocol.Bytes) {
 	if err := wire.UnmarshalText([]byte(f.Wire)); err != nil {
 		t.Fatal(err)
 	}
 	if f.Part == Call || f.Part == Revert {
-		wire = wire[len(model.Selector{}):]
+		return wire[len(model.Selector{}):]
 	}
+	return wire
+}
+
+func confirm(t *testing.T, ethers func(protocol.Request) protocol.Response, f Finding) {
+	wire := wireOf(t, f)
 	writer, reader := endOf(f, f.WriterType), endOf(f, f.ReaderType)
 	request := writer.ask("encode")
 	request.Value = writer.marshal(f.Value)
@@ -116,26 +127,38 @@ func confirm(t *testing.T, ethers func(protocol.Request) protocol.Response, f Fi
 	}
 }
 
-func TestEthersConfirmsEachWitness(t *testing.T) {
-	ethers, findings := startEthers(t), compareSafe(t).Findings
+// witnesses returns the misread and refused wires of every Solidity input of these tests, and of each pair of types.
+func witnesses(t *testing.T, types []string) []Finding {
+	findings, options := compareSafe(t).Findings, optionsOf(model.Solidity)
 	for _, c := range abiChanges {
 		findings = append(findings, c.run(t).Findings...)
 	}
 	for _, c := range changes {
-		// ethers has no enums and no fixed-point numbers.
-		if c.dialect.IsSolidity() && !strings.Contains(c.before, "enum") && !strings.Contains(c.before, "fixed") {
-			findings = append(findings, compareTypes(t.Context(), optionsOf(c.dialect), c.before, c.after).Findings...)
+		if c.dialect.IsSolidity() {
+			findings = append(findings, compareTypes(t.Context(), options, c.before, c.after).Findings...)
 		}
 	}
-	confirmed := 0
+	for i, before := range types {
+		for _, after := range types[:i] {
+			findings = append(findings, compareTypes(t.Context(), options, before, after).Findings...)
+		}
+	}
+	// What is removed, or is no longer payable, has no reader.
+	findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.ReaderType == "" })
+	if len(findings) < len(abiChanges) {
+		t.Fatalf("only %d witnesses", len(findings))
+	}
+	return findings
+}
+
+// ethers has no enums and no fixed-point numbers. It is more lenient than solc, so the small types are left to solc.
+func TestEthersConfirmsEachWitness(t *testing.T) {
+	findings := slices.DeleteFunc(witnesses(t, nil), func(f Finding) bool {
+		return strings.Contains(f.Item, "enum") || strings.Contains(f.Item, "fixed")
+	})
+	ethers := startEthers(t)
 	for _, f := range findings {
-		if f.ReaderType != "" { // what is removed, or takes no value, has no reader
-			confirm(t, ethers, f)
-			confirmed++
-		}
+		confirm(t, ethers, f)
 	}
-	t.Log(confirmed, "witnesses")
-	if confirmed < 30 {
-		t.Error("too few")
-	}
+	t.Log(len(findings), "witnesses")
 }

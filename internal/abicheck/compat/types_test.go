@@ -11,11 +11,12 @@ import (
 	"example.com/abicheck/model"
 )
 
+func compile(codec *model.Codec, text string) *model.Node {
+	return testenv.Must(codec.Compile(testenv.Must(codec.Dialect().ParseType(text))))
+}
+
 func compareTypes(ctx context.Context, o Options, before, after string) *Report {
-	compile := func(text string) *model.Node {
-		return testenv.Must(o.Codec.Compile(testenv.Must(o.Codec.Dialect().ParseType(text))))
-	}
-	return Types(ctx, o, compile(before), compile(after))
+	return Types(ctx, o, compile(o.Codec, before), compile(o.Codec, after))
 }
 
 func optionsOf(d model.Dialect) Options { return Options{Codec: d.Codec(), Policy: d.Policy()} }
@@ -74,6 +75,16 @@ func TestChangesOfAType(t *testing.T) {
 		if !slices.Equal(got, c.want) || len(r.Undecided) > 0 || (r.Verdict == Safe) != (c.want == nil) {
 			t.Errorf("%s to %s: got %s %q %q, want %q", c.before, c.after, r.Verdict, got, r.Undecided, c.want)
 		}
+	}
+}
+
+func TestADroppedConstructorMovesWhatFollows(t *testing.T) {
+	writer := compile(model.Solcore.Codec(), "pair(enum{A(word),B(word),C(word)},word)")
+	reader := compile(model.Solcore.Codec(), "pair(enum{A(word),B(word)},word)")
+	v := testenv.Must(model.Solcore.ParseValue(writer.Type(), "(A(1),77)"))
+	f := newChannel(writer, reader, model.SolcorePolicy).describe(Finding{}, &v)
+	if f.Kind != Misread || f.Read != "(A(1),0)" {
+		t.Errorf("got %+v", f)
 	}
 }
 
