@@ -85,6 +85,10 @@ var abiChanges = []abiChange{
 	{"error E(uint8 has,uint8 needs)", "error E(uint8 needs,uint8 has)", []string{"misread old error E(uint8,uint8)"}},
 	{"event E(address a)", "event E(address indexed a)", []string{"refused old log E(address)"}},
 	{"event E(address a)", "event E(address a) anonymous", []string{"refused old log E(address)"}},
+	{"event E(address a) anonymous", "event F(address a) anonymous", nil},
+	{"event E(address a) anonymous", "event F(address a)", []string{"removed old log E(address)"}},
+	{"event E(bool a) anonymous\nevent F(bool a) anonymous", "event F(bool a) anonymous",
+		[]string{"removed old log E(bool)"}},
 	{"event E(uint8 indexed a,uint8 b)", "event E(uint8 a,uint8 indexed b)", []string{"misread old log E(uint8,uint8)"}},
 	{"event E(string indexed a,string b)", "event E(string a,string indexed b)",
 		[]string{"misread old log E(string,string)"}},
@@ -125,7 +129,8 @@ func TestContractsArePairedByName(t *testing.T) {
 		want          []string
 		verdict       Verdict
 	}{
-		"one on each side": {release{"A.abi": "function f()"}, release{"B.abi": "function f()"}, nil, Safe},
+		"one on each side":   {release{"A.abi": "function f()"}, release{"B.abi": "function f()"}, nil, Safe},
+		"nothing to compare": {release{"A.abi": "[]"}, release{"A.abi": "function f()"}, nil, Incomplete},
 		"gone": {release{"A.abi": "function f()", "B.abi": "function g()", "Empty.abi": "[]"},
 			release{"A.abi": "function f()"}, []string{"removed new contract B"}, Breaking},
 		"copies that part": {release{"A.abi": "function f()", "B.abi": "function f()"},

@@ -45,6 +45,8 @@ func (p *pair) compare() {
 		p.report.Scope.Items++
 		hash := p.hashOf(old)
 		switch {
+		case len(news[hash]) == 0 && p.isOnlyRenamed(old):
+			p.report.Scope.Unchanged++
 		case len(news[hash]) == 0:
 			p.removed(old)
 		case old.Kind == "event":
@@ -56,6 +58,14 @@ func (p *pair) compare() {
 		}
 	}
 	p.compareEntryPoints()
+}
+
+// isOnlyRenamed reports whether an anonymous event, whose name is in no log, lives on under a name that is new.
+func (p *pair) isOnlyRenamed(old abijson.Item) bool {
+	return old.Anonymous && slices.ContainsFunc(p.new.Items, func(next abijson.Item) bool {
+		isNamesake := func(item abijson.Item) bool { return item.Name == next.Name }
+		return hasSameWires(old, next) && !slices.ContainsFunc(p.old.Items, isNamesake)
+	})
 }
 
 // hashOf returns what tells an item from the others of a contract: its kind, and its selector or topic.
@@ -88,9 +98,12 @@ func closest(item abijson.Item, others []abijson.Item) abijson.Item {
 	return others[0]
 }
 
-func isUnchanged(a, b abijson.Item) bool {
+func isUnchanged(a, b abijson.Item) bool { return a.String() == b.String() && hasSameWires(a, b) }
+
+// hasSameWires compares all but the names of two items.
+func hasSameWires(a, b abijson.Item) bool {
 	sameIndexing := a.Anonymous == b.Anonymous && slices.Equal(a.Declaration().Indexed, b.Declaration().Indexed)
-	return a.String() == b.String() && sameIndexing && unchanged(a.Args, b.Args)
+	return sameIndexing && unchanged(a.Args, b.Args)
 }
 
 func topicsOf(item abijson.Item) (n int) {

@@ -59,6 +59,9 @@ func ABIs(ctx context.Context, o Options, before, after Version) *Report {
 			}
 		}
 	}
+	if every(before.Contracts, isEmpty) {
+		r.Undecided = append(r.Undecided, "the old version has no function, event or error, so nothing was compared")
+	}
 	r.settle()
 	return r
 }
