@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the GitHub Action's script as a runner would, on a run that holds and on one that does not.
+# Runs the GitHub Action's script as a runner would. ACTION_BASH names another bash to run it with, such as 3.2.
 set -euo pipefail
 
 scratch="$(mktemp -d)"
@@ -7,11 +7,28 @@ trap 'rm -rf "$scratch"' EXIT
 export GITHUB_ACTION_PATH="$PWD" GITHUB_STEP_SUMMARY="$scratch/summary"
 cd "$scratch"
 
-COMMAND='abicheck --depth 1 --law decode_encode_fits' bash "$GITHUB_ACTION_PATH/.github/action.sh" >/dev/null
+# exits STATUS COMMAND
+exits() {
+  local status=0
+  COMMAND="$2" "${ACTION_BASH:-bash}" "$GITHUB_ACTION_PATH/.github/action.sh" >log 2>errors || status=$?
+  ((status == $1)) || { echo "$2: exit $status, want $1" && cat log errors && exit 1; }
+}
+
+exits 0 $'abicheck --depth 1 \\\r\n  --law decode_encode_fits\r\n'
 grep -q '^    HOLDS' summary
 
-status=0
-export COMMAND="abidiff --target geth --type '()' --out 'my out'"
-bash "$GITHUB_ACTION_PATH/.github/action.sh" >/dev/null || status=$?
-((status == 1))
+exits 0 'abicheck --depth 1 --law decode_encode_fits --format markdown'
+grep -q '^|' summary
+
+exits 1 "abidiff --target geth --type '()' --out 'my out'"
 grep -q '^\*\*DIVERGES' summary
+
+exits 2 "abicheck --depth 1 --law 'decode_encode_fits"
+grep -q 'quote that is not closed' errors
+exits 2 ''
+
+# A user's text reaches the log only while the runner obeys no command.
+exits 2 "abicheck '::error boom'"
+token="$(sed -n '1s/^::stop-commands:://p' log)"
+grep -q '::error boom' log
+[[ -n "$token" && "$(tail -n 1 log)" == "::$token::" && ! -s errors ]]
