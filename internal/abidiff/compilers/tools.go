@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"example.com/abicheck/internal/abidiff/process"
+	"example.com/abicheck/internal/common/child"
 	"example.com/abicheck/internal/common/protocol"
 )
 
@@ -25,18 +26,19 @@ type Tools struct {
 }
 
 // run runs a tool. Its failure, or its time-out, is a *compileError with the end of what it printed.
-func (t Tools) run(ctx context.Context, log *process.Tail, stdin io.Reader, stdout io.Writer, argv ...string) error {
+func (t Tools) run(ctx context.Context, log *child.Tail, stdin io.Reader, stdout io.Writer, argv ...string) error {
 	ctx, cancel := context.WithTimeout(ctx, t.Limit)
 	defer cancel()
-	var printed process.Tail
-	cmd := process.Command(ctx, argv)
+	var printed child.Tail
+	cmd := child.Command(ctx, argv)
 	if cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, &printed; stdout == nil {
 		cmd.Stdout = &printed
 	}
 	err := cmd.Run()
 	_, _ = fmt.Fprintf(log, "$ %s\n%s\n", filepath.Base(argv[0]), &printed) // a tail takes every write
 	if ctx.Err() != nil {
-		return &compileError{fmt.Sprintf("%s did not finish within %s", filepath.Base(argv[0]), t.Limit)}
+		message := fmt.Sprintf("%s did not finish within %s", filepath.Base(argv[0]), t.Limit)
+		return timeout{&compileError{message}}
 	}
 	if _, exited := errors.AsType[*exec.ExitError](err); exited {
 		return &compileError{fmt.Sprintf("%s: %v: %s", filepath.Base(argv[0]), err, &printed)}
@@ -62,7 +64,7 @@ func findSolc(ctx context.Context, t Tools) (s solc, err error) {
 	if s.argv, err = process.Split(t.Solc); err != nil {
 		return s, err
 	}
-	var log process.Tail
+	var log child.Tail
 	if err := t.run(ctx, &log, nil, nil, append(s.argv, "--version")...); err != nil {
 		return s, fmt.Errorf("cannot run solc (%s): install it, "+
 			"or run `npm install solc` and pass --solc node_modules/.bin/solcjs", err.Error())
@@ -100,7 +102,7 @@ type solcOutput struct {
 
 // compile returns the creation code of the one contract in the source.
 func (s solc) compile(ctx context.Context, dir, language, source string, viaIR, optimize bool,
-	log *process.Tail) ([]byte, error) {
+	log *child.Tail) ([]byte, error) {
 	wanted := map[string]map[string][]string{"*": {"*": {"evm.bytecode.object"}}}
 	input := solcInput{language, map[string]map[string]string{"source": {"content": source}},
 		solcSettings{ViaIR: viaIR, EVMVersion: "cancun", OutputSelection: wanted}}
@@ -131,7 +133,7 @@ func (s solc) compile(ctx context.Context, dir, language, source string, viaIR, 
 
 // standardJSON goes through files. solcjs reads its input in one blocking call
 // and exits straight after printing, and a pipe can cut either short.
-func (s solc) standardJSON(ctx context.Context, dir string, input solcInput, log *process.Tail) ([]byte, error) {
+func (s solc) standardJSON(ctx context.Context, dir string, input solcInput, log *child.Tail) ([]byte, error) {
 	data, err := json.Marshal(input)
 	if err := errors.Join(err, os.WriteFile(filepath.Join(dir, "input.json"), data, 0o600)); err != nil {
 		return nil, err

@@ -61,7 +61,8 @@ func (a *Adapter) start(ctx context.Context) (err error) {
 	if a.session, err = startSession(ctx, a.launch, a.options.MemoryMiB); err != nil {
 		return err
 	}
-	response, err := a.session.ask(protocol.Request{Op: protocol.OpHello, Protocol: protocol.Version}, startLimit)
+	greeting := protocol.Request{Op: protocol.OpHello, Protocol: protocol.Version}
+	response, err := a.session.ask(greeting, startLimit, byTheClock)
 	if err != nil {
 		a.session = nil
 		return fmt.Errorf("the adapter did not say hello: %w", err)
@@ -159,18 +160,27 @@ func (a *Adapter) Run(ctx context.Context, jobs []diff.Job) (answers []diff.Answ
 	return answers, nil
 }
 
+// observe asks a question. A time-out counts only if it repeats in a new process, and then by CPU time.
 func (a *Adapter) observe(ctx context.Context, job diff.Job, q diff.Question) (diff.Observation, error) {
-	if a.session == nil {
-		if err := a.start(ctx); err != nil {
-			return diff.Observation{}, fmt.Errorf("%w: %w", diff.ErrNoRestart, err)
+	for isRepeat := false; ; isRepeat = true {
+		if a.session == nil {
+			if err := a.start(ctx); err != nil {
+				return diff.Observation{}, fmt.Errorf("%w: %w", diff.ErrNoRestart, err)
+			}
+		}
+		by := byTheClock
+		if isRepeat {
+			by = a.session.byCPUTime
+		}
+		response, err := a.session.ask(q.Request, a.options.Limit, by)
+		if err == nil {
+			return job.Observe(q, response), nil
+		}
+		a.session = nil
+		if isRepeat || !errors.Is(err, errTimeout) {
+			return q.Crashed(err), context.Cause(ctx) // an interrupt kills the adapter, which is no finding
 		}
 	}
-	response, err := a.session.ask(q.Request, a.options.Limit)
-	if err != nil {
-		a.session = nil
-		return q.Crashed(err), context.Cause(ctx) // an interrupt kills the adapter, which is no finding
-	}
-	return job.Observe(q, response), nil
 }
 
 // Reproduce implements [diff.Target].

@@ -9,8 +9,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"time"
+
+	"github.com/gofrs/flock"
 
 	"example.com/abicheck/internal/abidiff/process"
+	"example.com/abicheck/internal/common/child"
 	"example.com/abicheck/internal/common/cli"
 	"example.com/abicheck/internal/common/markup"
 )
@@ -64,35 +68,64 @@ type project struct {
 	always bool
 }
 
-// build runs the steps unless they have succeeded before, and returns the folder.
+// cacheLayout is part of each folder's name. A folder of layout 1 was built under no lock, and may be broken.
+const cacheLayout = 2
+
+// build runs the steps unless they have succeeded before, and returns the folder. Runs that want one folder take
+// turns, and what an earlier run left unfinished is thrown away.
 func (p project) build(ctx context.Context) (string, error) {
 	cache, err := process.CacheDir()
 	if err != nil {
 		return "", err
 	}
-	key := sha256.Sum256(fmt.Append(nil, p.files, p.steps))
+	if err := os.MkdirAll(cache, 0o755); err != nil {
+		return "", err
+	}
+	key := sha256.Sum256(fmt.Append(nil, cacheLayout, p.files, p.steps))
 	dir := filepath.Join(cache, fmt.Sprintf("%s-%.8x", p.name, key))
+	lock := flock.New(filepath.Join(cache, "."+filepath.Base(dir)+".lock"))
+	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
+		return "", fmt.Errorf("cannot lock %s: %w", dir, err)
+	}
+	defer func() { _ = lock.Close() }() // it holds no data
+
 	done := filepath.Join(dir, "done")
-	if _, err := os.Stat(done); err == nil && !p.always {
+	_, unfinished := os.Stat(done)
+	switch {
+	case unfinished != nil:
+		err = os.RemoveAll(dir)
+	case p.always:
+		err = os.Remove(done)
+	default:
 		return dir, nil
 	}
-	if err := os.MkdirAll(dir, 0o755); err != nil {
+	if err != nil {
 		return "", err
+	}
+	if err := p.runSteps(ctx, dir); err != nil {
+		return "", err
+	}
+	return dir, cli.Write(done, nil)
+}
+
+func (p project) runSteps(ctx context.Context, dir string) error {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
 	}
 	for name, content := range p.files {
 		if err := cli.Write(filepath.Join(dir, name), []byte(content)); err != nil {
-			return "", err
+			return err
 		}
 	}
 	cli.Say("abidiff", "preparing "+p.name+" in "+dir)
 	for _, argv := range p.steps {
-		var printed process.Tail
-		cmd := process.Command(ctx, argv)
+		var printed child.Tail
+		cmd := child.Command(ctx, argv)
 		cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &printed, &printed
 		if err := cmd.Run(); err != nil {
-			return "", fmt.Errorf("cannot prepare %s: %s: %w\n%s", p.name, argv[0], err,
+			return fmt.Errorf("cannot prepare %s: %s: %w\n%s", p.name, argv[0], err,
 				markup.Clip(printed.String(), 4000))
 		}
 	}
-	return dir, cli.Write(done, nil)
+	return nil
 }

@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"example.com/abicheck/internal/abidiff/diff"
-	"example.com/abicheck/internal/abidiff/process"
+	"example.com/abicheck/internal/common/child"
 	"example.com/abicheck/internal/common/protocol"
 	"example.com/abicheck/model"
 )
@@ -24,7 +24,7 @@ func prepareEthABI(ctx context.Context, o LibraryOptions) (launch, error) {
 		return run, err
 	}
 	if from == (source{}) {
-		if process.Command(ctx, []string{"python3", "-c", "import eth_abi"}).Run() != nil {
+		if child.Command(ctx, []string{"python3", "-c", "import eth_abi"}).Run() != nil {
 			return run,
 				errors.New("python3 cannot import eth_abi: run `python3 -m pip install eth-abi`, or give --library")
 		}

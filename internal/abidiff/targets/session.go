@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"example.com/abicheck/internal/abidiff/process"
+	"example.com/abicheck/internal/common/child"
 	"example.com/abicheck/internal/common/markup"
 	"example.com/abicheck/internal/common/protocol"
 )
@@ -25,13 +26,13 @@ type session struct {
 	kill   context.CancelFunc
 	in     *json.Encoder
 	out    *bufio.Scanner
-	stderr process.Tail
+	stderr child.Tail
 	id     int
 }
 
 func startSession(ctx context.Context, l launch, memoryMiB int) (*session, error) {
 	ctx, kill := context.WithCancel(ctx)
-	s := &session{cmd: process.Command(ctx, l.argv), kill: kill}
+	s := &session{cmd: child.Command(ctx, l.argv), kill: kill}
 	s.cmd.Dir, s.cmd.Stderr = l.dir, &s.stderr
 	s.cmd.Env = append(s.cmd.Environ(), l.env...)
 	in, errIn := s.cmd.StdinPipe()
@@ -51,16 +52,32 @@ func startSession(ctx context.Context, l launch, memoryMiB int) (*session, error
 	return s, nil
 }
 
+// errTimeout is wrapped by the error of a request that took too long.
+var errTimeout = errors.New("it gave no answer")
+
+// A deadline calls expire once a request has taken too long. Its stop reports whether it has not.
+type deadline func(limit time.Duration, expire func()) (stop func() bool)
+
+func byTheClock(limit time.Duration, expire func()) func() bool {
+	return time.AfterFunc(limit, expire).Stop
+}
+
+// byCPUTime is not brought nearer by a busy machine. It costs too much to set for every request.
+func (s *session) byCPUTime(limit time.Duration, expire func()) func() bool {
+	return process.AfterWork(s.cmd.Process.Pid, limit, expire)
+}
+
 // ask sends a request and waits for its response. After an error the session is over.
-func (s *session) ask(request protocol.Request, limit time.Duration) (response protocol.Response, err error) {
-	timer := time.AfterFunc(limit, s.kill)
+func (s *session) ask(request protocol.Request, limit time.Duration, by deadline) (response protocol.Response,
+	err error) {
+	stop := by(limit, s.kill)
 	s.id++
 	request.ID = s.id
 	if err = s.in.Encode(request); err == nil {
 		response, err = s.read()
 	}
-	if inTime := timer.Stop(); !inTime {
-		err = fmt.Errorf("it gave no answer within %s", limit)
+	if inTime := stop(); !inTime {
+		err = fmt.Errorf("%w within %s", errTimeout, limit)
 	}
 	if err == nil {
 		return response, nil
