@@ -3,24 +3,23 @@ package suite
 import (
 	"bytes"
 	"slices"
-	"strings"
 
 	"example.com/abicheck/model"
 )
 
 // A Probe is an encoding with one thing changed.
 type Probe struct {
-	// Form says what was changed, and Where in what sort of node.
-	Form, Where string
-	// Family is the same for forms that one missing check would let through.
-	Family string
-	Wire   []byte
+	// Name is the stable name of the change and its place, such as "offset=0@bytes@tuple". Damage is the same for
+	// changes that one missing check would let through, and Place is the sort of node that is changed.
+	Name   string
+	Damage Damage
+	Place  string
+	// Form, Where and Family say the change, the place and the damage in words.
+	Form, Where, Family string
+	Wire                []byte
 	// Address is where in the wire the change is.
 	Address int
 }
-
-// NotUTF8 is the form of the only probe that the model counts as an encoding.
-const NotUTF8 = "text that is not UTF-8"
 
 // turnsPerSort keeps the cost of a long value's probes in step with its length.
 const turnsPerSort = 4
@@ -62,34 +61,38 @@ func (p *prober) run(n *model.Node, v *model.Value, turnsEach int) []Probe {
 		return nil
 	}
 	p.wire, p.trace = wire, encoder.Trace
-	turns := map[[2]string]int{}
+	type sort struct {
+		role model.Role
+		in   place
+	}
+	turns := map[sort]int{}
 	for i := range p.trace.Spans {
 		s := &p.trace.Spans[i]
 		// The first block may hold no data, and the first byte string no padding, so a few get their turn.
-		key := [2]string{s.Role.String(), p.where(s)}
+		key := sort{s.Role, p.where(s)}
 		turns[key]++
 		if turns[key] <= turnsEach {
-			p.change(s)
+			p.changeSpan(s)
 		}
 	}
 	end := len(wire)
-	p.add("trailing word", "the wire", "trailing bytes", end, slices.Concat(wire, word(model.Word{7})))
-	p.add("trailing byte", "the wire", "trailing bytes", end, slices.Concat(wire, []byte{7}))
+	p.add(trailingWord, wholeWire, end, slices.Concat(wire, word(model.Word{7})))
+	p.add(trailingByte, wholeWire, end, slices.Concat(wire, []byte{7}))
 	if end > 0 {
-		last := "the head"
+		last := theHead
 		if end > n.Frame().Head*model.WordBytes && n.Frame().Dynamic {
-			last = "the tail"
+			last = theTail
 		}
 		s := p.trace.ByWord(end)[end/model.WordBytes-1]
 		endsInPadding := s != nil && s.Role == model.RoleData && len(p.valueAt(s).Bytes)%model.WordBytes != 0
 		if endsInPadding {
 			at := s.Start + len(p.valueAt(s).Bytes)
-			p.add("missing padding", p.where(s), "missing padding", at, wire[:at])
+			p.add(missingPadding, p.where(s), at, wire[:at])
 		} else {
-			p.add("last byte cut", last, ShortWire, end-1, wire[:end-1])
+			p.add(lastByteCut, last, end-1, wire[:end-1])
 		}
-		p.add("last word cut", last, ShortWire, end-model.WordBytes, wire[:end-model.WordBytes])
-		p.add("empty", "the wire", ShortWire, 0, nil)
+		p.add(lastWordCut, last, end-model.WordBytes, wire[:end-model.WordBytes])
+		p.add(emptyWire, wholeWire, 0, nil)
 	}
 	return p.probes
 }
@@ -111,31 +114,26 @@ func sortOf(n *model.Node) string {
 }
 
 // where names the node, and for an offset also the node whose block holds it.
-func (p *prober) where(s *model.Span) string {
+func (p *prober) where(s *model.Span) place {
 	visit := p.trace.Visits[s.Visit]
-	text := sortOf(visit.Node)
+	sort := sortOf(visit.Node)
 	for s.Role == model.RoleOffset && s.Base > 0 && visit.Parent >= 0 {
 		if visit = p.trace.Visits[visit.Parent]; visit.Base < s.Base {
-			return text + " in " + sortOf(visit.Node)
+			holder := sortOf(visit.Node)
+			return place{sort, sort + " in " + holder, holder}
 		}
 	}
-	return text
+	return place{name: sort, words: sort}
 }
 
-// The families that several forms have.
-const (
-	ShortWire      = "short wire"
-	HugeOffset     = "huge offset"
-	HugeLength     = "huge length"
-	MisplacedBlock = "misplaced block"
-)
+func (p *prober) wants(c change, in place) bool { return p.isWanted(c.words, in.words) }
 
-func (p *prober) add(form, where, family string, at int, wire []byte) {
-	if !p.isWanted(form, where) || bytes.Equal(wire, p.wire) {
+func (p *prober) add(c change, in place, at int, wire []byte) {
+	if !p.wants(c, in) || bytes.Equal(wire, p.wire) {
 		return
 	}
-	p.taken(form, where)
-	p.probes = append(p.probes, Probe{form, where, family, bytes.Clone(wire), at})
+	p.taken(c.words, in.words)
+	p.probes = append(p.probes, newProbe(c, in, at, bytes.Clone(wire)))
 }
 
 func word(x model.Word) []byte { return x.PaddedBytes(model.WordBytes) }
@@ -153,50 +151,50 @@ func with(wire []byte, at int, x model.Word) []byte {
 	return slices.Concat(wire[:at], word(x), wire[at+model.WordBytes:])
 }
 
-func (p *prober) change(s *model.Span) {
+func (p *prober) changeSpan(s *model.Span) {
 	t, old := p.typeAt(s), model.WordAt(p.wire, s.Start)
 	where := p.where(s)
-	set := func(form, family string, x model.Word) {
-		if p.isWanted(form, where) {
-			p.add(form, where, family, s.Start, with(p.wire, s.Start, x))
+	set := func(c change, x model.Word) {
+		if p.wants(c, where) {
+			p.add(c, where, s.Start, with(p.wire, s.Start, x))
 		}
 	}
-	plus := func(form, family string, d *model.Word) { set(form, family, *new(model.Word).Add(&old, d)) }
+	plus := func(c change, d *model.Word) { set(c, *new(model.Word).Add(&old, d)) }
 	switch {
 	case s.Role == model.RoleOffset:
-		plus("offset + 2^32", HugeOffset, power(32))
-		plus("offset + 2^64", HugeOffset, power(64))
-		plus("offset + 2^255", HugeOffset, power(255))
-		set("offset 2^256-32", HugeOffset, signed(-32))
-		set("offset 0", MisplacedBlock, model.Word{})
-		set("offset to the end", ShortWire, signed(len(p.wire)-s.Base))
+		plus(offsetPlus32, power(32))
+		plus(offsetPlus64, power(64))
+		plus(offsetPlus255, power(255))
+		set(offsetMinus32, signed(-32))
+		set(offsetZero, model.Word{})
+		set(offsetToEnd, signed(len(p.wire)-s.Base))
 		p.moveBlock(s)
 	case s.Role == model.RoleLength:
-		set("length past the end", ShortWire, signed(len(p.wire)))
-		plus("length + 2^64", HugeLength, power(64))
-		plus("length + 2^255", HugeLength, power(255))
-		set("length 2^256-32", HugeLength, signed(-32))
-		set("length 2^256-1", HugeLength, signed(-1))
+		set(lengthPastEnd, signed(len(p.wire)))
+		plus(lengthPlus64, power(64))
+		plus(lengthPlus255, power(255))
+		set(lengthMinus32, signed(-32))
+		set(lengthMinus1, signed(-1))
 	case s.Role == model.RolePadding:
-		set("dirty padding", "dirty padding", model.Word{0xbb})
+		set(dirtyPadding, model.Word{0xbb})
 	case s.Hashed && s.Number == len(t.Parts)-1:
-		plus("unknown tag", "unknown tag", power(0))
+		plus(unknownTag, power(0))
 	case s.Role == model.RoleTag && !s.Hashed && s.Number == 1:
-		set("tag 2", "tag 2", model.Word{2})
+		set(tagTwo, model.Word{2})
 	case s.Role == model.RoleTag:
 	case t.Kind == model.Bool:
-		set("bool 2", "bool", model.Word{2})
-		set("bool 2^255+1", "bool", *new(model.Word).AddUint64(power(255), 1))
+		set(boolTwo, model.Word{2})
+		set(boolTopBit, *new(model.Word).AddUint64(power(255), 1))
 	case t.Bits() == 0:
 		p.changeBlob(s)
 	case t.Bits() < 256:
-		bit, family := uint(t.Bits()), "dirty "+strings.TrimRight(where, "0123456789")
+		bit := uint(t.Bits())
 		if p.isLeftAligned(s) {
 			bit = 255 - bit
 		}
-		set("a bit outside the value", family, *new(model.Word).Xor(&old, power(bit)))
+		set(bitOutside(t), *new(model.Word).Xor(&old, power(bit)))
 		if t.Kind == model.Int && old.Sign() < 0 {
-			set("not sign-extended", family, *new(model.Word).And(&old, new(model.Word).SubUint64(power(bit), 1)))
+			set(notExtended(t), *new(model.Word).And(&old, new(model.Word).SubUint64(power(bit), 1)))
 		}
 	}
 }
@@ -209,13 +207,13 @@ func (p *prober) isLeftAligned(s *model.Span) bool {
 }
 
 func (p *prober) changeBlob(s *model.Span) {
-	set := func(form string, at int, b byte) {
-		p.add(form, p.where(s), form, at, slices.Concat(p.wire[:at], []byte{b}, p.wire[at+1:]))
+	set := func(c change, at int, b byte) {
+		p.add(c, p.where(s), at, slices.Concat(p.wire[:at], []byte{b}, p.wire[at+1:]))
 	}
 	if n := len(p.valueAt(s).Bytes); n < s.Len {
-		set("dirty padding", s.Start+n, 0xbb)
+		set(dirtyPadding, s.Start+n, 0xbb)
 	}
 	if p.typeAt(s).Kind == model.String {
-		set(NotUTF8, s.Start, 0xff)
+		set(notUTF8, s.Start, 0xff)
 	}
 }

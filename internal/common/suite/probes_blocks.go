@@ -6,17 +6,14 @@ import (
 	"example.com/abicheck/model"
 )
 
-// Wraps is the form of a probe that only a decoder whose positions wrap can follow.
-const Wraps = "offset near 2^256 that wraps back"
-
 // moveBlock points an offset at a copy of its block: after the wire, or before its own region.
 // Other data is left in the old place, so that a decoder which ignores the offset gets another value.
 func (p *prober) moveBlock(s *model.Span) {
 	visit := p.trace.Visits[s.Visit]
 	from, to := s.Number, visit.Base+visit.End*model.WordBytes
 	p.shareBlock(s)
-	const moved = "block moved to the end"
-	if !p.isWanted(moved, p.where(s)) && (s.Base == 0 || !p.isWanted(Wraps, p.where(s))) {
+	mayWrap := s.Base > 0 && p.wants(offsetWraps, p.where(s))
+	if !p.wants(blockMoved, p.where(s)) && !mayWrap {
 		return
 	}
 	decoy, differs := p.withOtherData(from, to)
@@ -24,9 +21,9 @@ func (p *prober) moveBlock(s *model.Span) {
 		return
 	}
 	block, end := p.wire[from:to], len(p.wire)
-	p.add(moved, p.where(s), MisplacedBlock, s.Start,
+	p.add(blockMoved, p.where(s), s.Start,
 		slices.Concat(with(decoy, s.Start, signed(end-s.Base)), block))
-	p.add("block moved to an unaligned place", p.where(s), MisplacedBlock, s.Start,
+	p.add(blockUnaligned, p.where(s), s.Start,
 		slices.Concat(with(decoy, s.Start, signed(end+1-s.Base)), []byte{0}, block, make([]byte, model.WordBytes-1)))
 	outer := p.offsets(func(other *model.Span) bool { return other.Base == 0 })
 	if s.Base == 0 || len(outer) == 0 {
@@ -38,7 +35,7 @@ func (p *prober) moveBlock(s *model.Span) {
 		copy(wire[o.Start:], word(signed(o.Number+len(block))))
 	}
 	at := s.Start + len(block)
-	p.add(Wraps, p.where(s), HugeOffset, at, with(wire, at, signed(head-s.Base-len(block))))
+	p.add(offsetWraps, p.where(s), at, with(wire, at, signed(head-s.Base-len(block))))
 }
 
 // shareBlock points the next offset of the same type at the span's block.
@@ -48,7 +45,7 @@ func (p *prober) shareBlock(s *model.Span) {
 	})
 	if len(later) > 0 {
 		at := later[0].Start
-		p.add("two offsets to one block", p.where(s), MisplacedBlock, at, with(p.wire, at, signed(s.Number-s.Base)))
+		p.add(blockShared, p.where(s), at, with(p.wire, at, signed(s.Number-s.Base)))
 	}
 }
 

@@ -165,7 +165,8 @@ func (s *Suite) Tasks(ctx context.Context, selection Selection, wanted func(Task
 	case selection.Cover:
 		tasks, err = s.systematic(ctx, selection.Depth, selection.Dear)
 	case selection.Dear:
-		tasks = slices.Concat(roundTrips(s.Fixed()), s.operations(true))
+		tasks, err = s.Few(ctx, isWanted)
+		tasks = slices.Concat(tasks, s.operations(true))
 	default:
 		tasks, err = s.systematic(ctx, standardDepth, false)
 		combinations := s.Combinations()
