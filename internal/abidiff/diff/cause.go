@@ -13,6 +13,8 @@ import (
 // A Cause is what the divergences of a group have in common. It comes from the case and the answer's bytes or
 // value, and never from an implementation's messages.
 type Cause struct {
+	// Name says all of the rest in stable names. It is the id in a known list.
+	Name     string `json:"name"`
 	Check    string `json:"check"`
 	Symptom  Status `json:"symptom"`
 	ZeroSize bool   `json:"zeroSize,omitempty"`
@@ -23,57 +25,76 @@ type Cause struct {
 	Effect string `json:"effect,omitempty"`
 }
 
-// String returns the group's id. Known lists of format 1 name policy divergences by it.
+// String returns the group's id in a report.
 func (c Cause) String() string {
-	parts := []string{c.Check, string(c.Symptom), "", c.Leniency, c.Subject, c.Effect}
+	return c.join(": ", string(c.Symptom), c.Subject, c.Effect)
+}
+
+func (c Cause) join(separator, symptom, subject, effect string) string {
+	parts := []string{c.Check, symptom, "", c.Leniency, subject, effect}
 	if c.ZeroSize {
-		parts[2] = "zero-size"
+		parts[2] = zeroSizeTrait
 	}
-	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), ": ")
+	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), separator)
 }
 
 // cause is meant for a divergence that has been shrunk.
 func (d *Divergence) cause() Cause {
-	c, t := Cause{Check: d.Check, Symptom: d.Symptom, ZeroSize: d.Job.ZeroSize()}, d.Job.Type
-	switch p := d.Probe(); {
-	case p != nil:
-		if c.Subject = p.Family; d.Leniency != nil {
-			c.Leniency = d.Leniency.String()
-		}
-	case d.Job.Op == protocol.Range:
-		c.Subject = d.Job.Flaw
-	case d.Job.Op == protocol.EncodeEvent:
-		c.Subject = "writing " + d.Job.Subject
-	case d.Job.Subject != "":
-		c.Subject = d.Job.Subject
-	case c.ZeroSize:
-	case t.Kind.IsAtom():
-		c.Subject, c.Effect = t.Kind.String(), d.effect()
-	case d.Symptom == wrongBytes && !strings.HasPrefix(d.Loci[0], "tag") && !strings.HasPrefix(d.Loci[0], "data"):
-		// Arrays and byte strings are under nearly everything, so where they are says more than that they differ.
-		if c.Subject = d.Loci[0]; strings.HasSuffix(c.Subject, sequence) {
-			c.Subject += " in " + outermost(d.Job)
-		}
-	default:
-		c.Subject = skeleton(d.Job)
+	c := Cause{Check: d.Check, Symptom: d.Symptom, ZeroSize: d.Job.ZeroSize()}
+	if d.Leniency != nil {
+		c.Leniency = d.Leniency.String()
 	}
+	var effect term
+	if d.scope() == atomScope {
+		effect = d.effect()
+	}
+	subject := d.subject()
+	c.Subject, c.Effect = subject.words, effect.words
+	c.Name = c.join("/", symptomNames[d.Symptom], subject.name, effect.name)
 	return c
 }
 
+func (d *Divergence) subject() term {
+	job := d.Job
+	switch p := d.Probe(); {
+	case p != nil && job.Op.ReadsLog():
+		return term{logPrefix + string(p.Damage), p.Family + " in a log"}
+	case p != nil:
+		return term{string(p.Damage), p.Family}
+	case job.Op == protocol.Range:
+		return term{job.Flaw, suite.Words(job.Flaw)}
+	case job.Subject != "":
+		return term{job.Subject, job.Subject}
+	case job.ZeroSize():
+		return term{}
+	case job.Type.Kind.IsAtom():
+		return keyword(job.Type.Kind.String())
+	case len(d.Loci) == 0 || d.Loci[0].role == model.RoleTag || d.Loci[0].role == model.RoleData:
+		return skeleton(job)
+	}
+	locus := d.Loci[0].term()
+	if d.Loci[0].owner != sequence {
+		return locus
+	}
+	// Arrays and byte strings are under nearly everything, so where they are says more than that they differ.
+	outer := outermost(job)
+	return term{locus.name + "@" + outer.name, locus.words + " in " + outer.words}
+}
+
 // effect says what happened to the first wrong atom, or what a decoder made of a damaged wire.
-func (d *Divergence) effect() string {
+func (d *Divergence) effect() term {
 	got := d.Seen.Value
 	switch {
 	case len(d.leaves) > 0:
 		return d.leaves[0].effect()
 	case d.Probe() == nil || d.Symptom == exhausted || d.Seen.Status != Answered:
-		return ""
+		return term{}
 	case got == nil || !isOfType(d.Job.Node, got):
-		return "no value of the type"
+		return noValue
 	case d.Symptom != wrongValue && got.Equal(&d.Job.Value): // a wrong value is that one only by luck
-		return "the value of the undamaged wire"
+		return undamagedValue
 	}
-	return "some value"
+	return otherValue
 }
 
 func isOfType(n *model.Node, v *model.Value) bool {
@@ -81,27 +102,33 @@ func isOfType(n *model.Node, v *model.Value) bool {
 	return err == nil
 }
 
-func outermost(job Job) string {
+func outermost(job Job) term {
 	if job.HasList() {
-		return "argument list"
+		return term{argumentsTrait, "argument list"}
 	}
-	return job.Type.Kind.String()
+	return keyword(job.Type.Kind.String())
 }
 
 // skeleton names the first two constructors in a type, outermost first.
-func skeleton(job Job) string {
-	var names []string
+func skeleton(job Job) term {
+	var kinds []term
 	suite.Has(job.Type, func(part *model.Type) bool {
-		if !part.Kind.IsAtom() && len(names) < 2 {
-			names = append(names, kindName(part))
+		if !part.Kind.IsAtom() {
+			kinds = append(kinds, kindOf(part))
 		}
-		return false
+		return len(kinds) == 2
 	})
 	if job.HasList() {
-		names[0] = outermost(job)
+		kinds[0] = outermost(job)
 	}
-	return strings.Join(names, " of ")
+	if len(kinds) == 1 {
+		return kinds[0]
+	}
+	return term{kinds[1].name + "@" + kinds[0].name, kinds[0].words + " of " + kinds[1].words}
 }
+
+// maxTitleType is the length of the longest type in a title.
+const maxTitleType = 80
 
 // title says in a sentence what is wrong.
 func (d *Divergence) title() string {
@@ -109,35 +136,39 @@ func (d *Divergence) title() string {
 	if d.Job.HasList() && d.Job.IsRoundTrip() {
 		on = "the argument list " + on
 	}
-	if len(on) > 80 {
+	if len(on) > maxTitleType {
 		on = c.Subject
 	}
-	if p := d.Probe(); p != nil {
+	switch p := d.Probe(); {
+	case p != nil && d.Job.Op == protocol.Resource: // it may be a valid encoding
+		return probeTitle(d, fmt.Sprintf("a small wire of %s (%s)", on, p.Form))
+	case p != nil:
 		return probeTitle(d, fmt.Sprintf("a damaged %s (%s)", on, p.Form))
-	}
-	doing := map[string]string{
-		CheckEncode: "Encoding %s", CheckDecode: "Decoding %s", CheckRange: "Encoding " + c.Subject + " as %s",
-		CheckSelector: "Computing the selector of %s", CheckPacked: "Packing %s", CheckEvent: "Reading the log of %s",
-		CheckCompile: "A contract that uses %s",
-	}[d.Check]
-	switch {
-	case d.Job.Op == protocol.EncodeEvent:
-		doing = "Writing the log of %s"
-	case d.Job.Op == protocol.DecodeEvent && d.Job.Flaw != "":
-		doing += " with " + d.Job.Flaw
+	case d.Check == CheckCompile:
+		return "A contract that uses " + on + " does not compile."
+	case d.scope() == siteScope && d.Symptom == Misdirected:
+		return d.Job.Doing() + " finds another entry."
+	case d.scope() == siteScope:
+		return d.Job.Doing() + " " + outcomes[d.Symptom] + "."
 	case d.Symptom == Misdirected:
-		doing = "A call with a parameter of type %s"
+		return "A call with a parameter of type " + on + " is dispatched wrongly."
+	}
+	doing := "Encoding "
+	if d.Check == CheckDecode {
+		doing = "Decoding "
 	}
 	if c.Effect != "" {
-		return fmt.Sprintf(doing+" gives a value that %s.", on, c.Effect)
+		return doing + on + " gives a value that " + c.Effect + "."
 	}
-	return fmt.Sprintf(doing+" %s.", on, outcomes[d.Symptom])
+	return doing + on + " " + outcomes[d.Symptom] + "."
 }
 
 var outcomes = map[Status]string{
 	Refused: "is refused", Garbled: "gives no value of the type", Panicked: "panics", Crashed: "crashes or hangs",
-	NotCompiled: "does not compile", Misdirected: "is dispatched wrongly", wrongBytes: "gives the wrong bytes",
-	wrongValue: "gives the wrong value", overAccepted: "succeeds, and should be refused",
+	wrongBytes: "gives the wrong bytes", wrongValue: "gives the wrong value",
+	overAccepted: "succeeds, and should be refused",
+	nowAccepted:  "succeeds, and the known list says that it was refused",
+	nowRefused:   "is refused, and the known list says that it was accepted",
 }
 
 func probeTitle(d *Divergence, wire string) string {

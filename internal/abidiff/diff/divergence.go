@@ -2,7 +2,6 @@ package diff
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -22,7 +21,7 @@ type Divergence struct {
 	Seen     Observation
 	Variants []string
 	// Loci has the sorts of word that differ in an encoding, the likeliest cause first.
-	Loci []string
+	Loci []Locus
 	// Leniency is what the policy forbids, in a probe that the target accepts.
 	Leniency *model.Leniency
 
@@ -189,45 +188,3 @@ func modelDecode(n *model.Node, wire []byte, policy model.Policy) (*model.Value,
 
 // costlyWords is more than the longest costly wire that a decoder may accept.
 const costlyWords = 200
-
-func traced(job Job) *model.Trace {
-	encoder := model.Encoder{Trace: &model.Trace{}}
-	_, _ = encoder.Encode(job.Node, &job.Value) // it gave job.Wire before
-	return encoder.Trace
-}
-
-const sequence = "an array or byte string"
-
-// loci names the words that differ. A wrong offset or length moves the words
-// after it and may overwrite others, so those roles come first.
-func loci(job Job, got []byte) []string {
-	trace := traced(job)
-	var spans []*model.Span
-	for i, s := range trace.ByWord(len(job.Wire)) {
-		if at := i * model.WordBytes; at >= len(got) || model.WordAt(got, at) != model.WordAt(job.Wire, at) {
-			spans = append(spans, s)
-		}
-	}
-	rank := []model.Role{model.RoleOffset, model.RoleLength, model.RoleTag, model.RolePadding, model.RoleData}
-	slices.SortStableFunc(spans, func(a, b *model.Span) int {
-		return cmp.Compare(slices.Index(rank, a.Role), slices.Index(rank, b.Role))
-	})
-	var names []string
-	for _, s := range spans {
-		t := trace.Visits[s.Visit].Node.Type()
-		owner := t.Kind.String()
-		isSequence := t.Kind == model.Array || t.Kind == model.Bytes || t.Kind == model.String
-		if s.Role == model.RolePadding && !isSequence {
-			owner = "a choice"
-		} else if isSequence && s.Role != model.RoleData {
-			owner = sequence
-		}
-		if name := s.Role.String() + " of " + owner; !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	if len(got) != len(job.Wire) {
-		names = append(names, "length of the wire")
-	}
-	return names
-}

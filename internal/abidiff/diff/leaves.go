@@ -1,8 +1,6 @@
 package diff
 
 import (
-	"bytes"
-	"fmt"
 	"math/big"
 
 	"example.com/abicheck/model"
@@ -37,36 +35,20 @@ func differingLeaves(t *model.Type, want, got *model.Value) (leaves []leaf) {
 	return leaves
 }
 
-// effect says what happened to the atom, in words that are the same for every value that one bug changes.
-func (l leaf) effect() string {
-	want, got := l.want.Bytes, l.got.Bytes
-	switch {
-	case l.typ.Bits() > 0:
-		return l.numberEffect()
-	case len(got) < len(want) && bytes.HasSuffix(want, got) && len(want)-len(got) <= 4:
-		return fmt.Sprintf("loses a leading 0x%x", want[:len(want)-len(got)])
-	case len(got) < len(want) && bytes.HasPrefix(want, got):
-		return "loses its end"
-	case len(got) == len(want):
-		return "is changed"
-	}
-	return "changes its length"
-}
-
-func (l leaf) numberEffect() string {
+func (l leaf) numberEffect() term {
 	want, got := l.number(l.want), l.number(l.got)
 	const floatBits = 53
-	rounded, _ := new(big.Float).SetPrec(floatBits).SetInt(want).Int(nil)
+	asFloat, _ := new(big.Float).SetPrec(floatBits).SetInt(want).Int(nil)
 	modulus := new(big.Int).Lsh(big.NewInt(1), uint(got.BitLen()))
 	switch {
-	case got.Cmp(rounded) == 0:
-		return "is rounded to a float"
+	case got.Cmp(asFloat) == 0:
+		return rounded
 	case want.Sign()*got.Sign() < 0:
-		return "changes its sign"
+		return changesSign
 	case got.Cmp(modulus.Mod(want, modulus)) == 0:
-		return "loses its high bits"
+		return losesHighBits
 	}
-	return "is changed"
+	return changed
 }
 
 func (l leaf) number(v *model.Value) *big.Int {

@@ -1,8 +1,6 @@
 package diff
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -14,11 +12,13 @@ type pattern struct {
 	check   string
 	symptom Status
 	scope   scope
-	// needs has the traits that a case must have. shows is what its answer must show, if anything.
+	// needs has the traits that a case must have, or its site. shows is what its answer must show, if anything.
 	needs []string
 	shows string
+	// variants has the names of those that it reaches. If it is empty, it reaches all.
+	variants []string
 
-	// entry is set if the pattern is from a known list, and group if it is from this run.
+	// entry is set if the pattern is from a known list, and group once it has met a divergence in this run.
 	entry *knownEntry
 	group *Group
 }
@@ -29,12 +29,13 @@ type scope string
 const (
 	atomScope  scope = "atom"  // any case that holds such an atom
 	shapeScope scope = "shape" // any case that holds such a shape
-	siteScope  scope = "site"  // one sort of damaged wire, or one task
+	siteScope  scope = "site"  // one sort of damaged wire, or of task
 )
 
 func (d *Divergence) scope() scope {
+	isEchoed := d.Job.IsRoundTrip() || d.Job.Op == protocol.Resource
 	switch {
-	case d.Probe() != nil || !d.Job.IsRoundTrip() && d.Job.Op != protocol.Resource:
+	case d.Probe() != nil || !isEchoed:
 		return siteScope
 	case d.Job.Type.Kind.IsAtom():
 		return atomScope
@@ -49,87 +50,109 @@ func (d *Divergence) caseTraits() traits {
 	return d.traits
 }
 
-// site names what was tried, and what came of it.
-func (d *Divergence) site() (tried, shows string) {
-	switch p := d.Probe(); {
-	case p != nil && d.Job.Op == protocol.Resource:
-		return p.Form + ", as " + p.Where, ""
-	case p != nil:
-		node, _, _ := strings.Cut(p.Where, " in ")
-		return p.Family + ", in " + node, d.effect()
-	case d.Job.Op == protocol.Range:
-		return d.Job.Flaw + ", as " + d.Job.typeText(), ""
+func (d *Divergence) variantNames() (names []string) {
+	for _, variant := range d.Variants {
+		names = append(names, hyphenated(variant))
 	}
-	return strings.TrimSpace(fmt.Sprint(d.Job.Op, " ", d.Job.typeText(), " ", d.Job.Flaw)), d.effect()
+	return names
 }
 
-// A damaged wire of a zero-size type has a site of its own, unless one without that type accounts for it.
-const zeroSizeSite = ", zero-size"
+// logPrefix sets the damaged data of a log apart, since a library may have another decoder for it.
+const logPrefix = "log:"
 
-func (d *Divergence) isZeroSizeProbe() bool {
-	return d.Probe() != nil && d.Job.ZeroSize() && d.Job.Op != protocol.Resource
-}
-
-// digest stands for the answer, where that is bytes or a value.
-func (d *Divergence) digest() string {
-	if d.Seen.Status != Answered || d.Symptom == exhausted {
-		return ""
+// sites names what was tried, the most exact name first. The others are for patterns that reach further.
+func (d *Divergence) sites() []string {
+	p := d.Probe()
+	if p == nil {
+		return []string{hyphenated(d.Job.Site())}
 	}
-	return fmt.Sprintf("%.6x", sha256.Sum256([]byte(actual(d))))
+	damage := string(p.Damage)
+	switch {
+	case d.Job.Op == protocol.Resource:
+		return []string{p.Name, damage}
+	case d.Job.Op.ReadsLog():
+		return []string{logPrefix + damage + "@" + p.Place}
+	case d.Job.ZeroSize():
+		return []string{damage + "@" + zeroSizeTrait, damage + "@" + hyphenated(p.Place), damage}
+	}
+	return []string{damage + "@" + hyphenated(p.Place), damage}
 }
 
 // newPattern generalises a shrunk divergence. atomsMatter is for a shape.
 func newPattern(d *Divergence, atomsMatter bool) *pattern {
-	p := &pattern{check: d.Check, symptom: d.Symptom, scope: d.scope()}
+	p := &pattern{check: d.Check, symptom: d.Symptom, scope: d.scope(), variants: d.variantNames()}
 	aspects := ofKind | ofShape
 	switch {
 	case p.scope == siteScope:
-		tried, shows := d.site()
-		p.needs, p.shows = []string{tried}, shows
-		if d.isZeroSizeProbe() {
-			p.needs, p.shows = []string{d.Probe().Family + zeroSizeSite}, ""
+		p.needs = d.sites()[:1]
+		if isZeroSizeProbe := d.Probe() != nil && d.Job.ZeroSize(); !isZeroSizeProbe {
+			p.shows = d.effect().name
 		}
 		return p
 	case p.scope == atomScope:
-		aspects, p.shows = ofAtom, d.effect()
+		aspects, p.shows = ofAtom, d.effect().name
 	case d.Job.ZeroSize():
 		aspects = ofZeroSize
 	case atomsMatter:
 		aspects |= ofAtom
 	}
 	if aspects&ofShape != 0 && len(d.Loci) > 0 {
-		p.shows = d.Loci[0]
+		p.shows = d.Loci[0].term().name
 	}
 	p.needs = d.caseTraits().only(aspects)
 	return p
 }
 
-// matches reports whether the pattern accounts for the whole of a divergence.
-func (p *pattern) matches(d *Divergence) bool {
-	if p.check != d.Check || p.symptom != d.Symptom || (p.scope == siteScope) != (d.scope() == siteScope) {
+// reaches reports whether the case is one that the pattern is about, whatever came of it.
+func (p *pattern) reaches(d *Divergence) bool {
+	if (p.scope == siteScope) != (d.scope() == siteScope) {
 		return false
 	}
-	switch p.scope {
-	case siteScope:
-		tried, shows := d.site()
-		asZeroSize := d.isZeroSizeProbe() && p.needs[0] == d.Probe().Family+zeroSizeSite
-		return len(p.needs) == 1 && (p.needs[0] == tried && p.shows == shows || asZeroSize)
-	case atomScope:
-		// Where the wrong atoms can be told, each needs a pattern of its own.
-		return d.leaves == nil && d.caseTraits().hasAll(p.needs) && (p.shows == "" || d.scope() != atomScope)
+	if p.scope == siteScope {
+		return slices.Contains(d.sites(), p.needs[0])
 	}
-	return d.caseTraits().hasAll(p.needs) && (p.shows == "" || slices.Contains(d.Loci, p.shows))
+	return d.caseTraits().hasAll(p.needs)
+}
+
+// isLike reports whether the divergence has the pattern's check and symptom, and only in its variants.
+func (p *pattern) isLike(d *Divergence) bool {
+	if p.check != d.Check || p.symptom != d.Symptom {
+		return false
+	}
+	isOther := func(variant string) bool { return !slices.Contains(p.variants, variant) }
+	return len(p.variants) == 0 || !slices.ContainsFunc(d.variantNames(), isOther)
+}
+
+// matches reports whether a pattern that is like a divergence accounts for the whole of it.
+func (p *pattern) matches(d *Divergence) bool {
+	switch {
+	case !p.reaches(d):
+		return false
+	case p.scope == siteScope:
+		return p.shows == "" || p.shows == d.effect().name
+	case p.scope == atomScope:
+		// Where the wrong atoms can be told, each needs a pattern of its own.
+		return d.leaves == nil && (p.shows == "" || d.scope() != atomScope)
+	}
+	return p.shows == "" || slices.ContainsFunc(d.Loci, func(l Locus) bool { return l.term().name == p.shows })
 }
 
 // patterns is in the order in which they are tried.
 type patterns []*pattern
 
+func (all patterns) filter(keep func(*pattern) bool) (kept patterns) {
+	for _, p := range all {
+		if keep(p) {
+			kept = append(kept, p)
+		}
+	}
+	return kept
+}
+
 // explain returns what accounts for a divergence: one pattern, one for each wrong atom, or none.
-func (all patterns) explain(d *Divergence) (found patterns) {
-	all = slices.DeleteFunc(slices.Clone(all), func(p *pattern) bool {
-		return p.check != d.Check || p.symptom != d.Symptom || p.entry != nil && p.entry.contradicts(d)
-	})
-	if found = all.explainLeaves(d); found != nil {
+func (all patterns) explain(d *Divergence) patterns {
+	all = all.filter(func(p *pattern) bool { return p.isLike(d) })
+	if found := all.explainLeaves(d); found != nil {
 		return found
 	}
 	if i := slices.IndexFunc(all, func(p *pattern) bool { return p.matches(d) }); i >= 0 {
@@ -140,7 +163,7 @@ func (all patterns) explain(d *Divergence) (found patterns) {
 
 func (all patterns) explainLeaves(d *Divergence) (found patterns) {
 	for _, l := range d.leaves {
-		has, effect := traits{}, l.effect()
+		has, effect := traits{}, l.effect().name
 		has.addAtom(l.typ, l.want)
 		i := slices.IndexFunc(all, func(p *pattern) bool {
 			return p.scope == atomScope && has.hasAll(p.needs) && (p.shows == "" || p.shows == effect)
@@ -155,12 +178,10 @@ func (all patterns) explainLeaves(d *Divergence) (found patterns) {
 	return found
 }
 
-const (
-	needsSeparator = "; "
-	showsSeparator = " => "
-)
+// showsSeparator comes between the needs of a pattern in a known list, and what it shows.
+const showsSeparator = " = "
 
 // String is the pattern as a known list has it.
 func (p *pattern) String() string {
-	return strings.TrimSuffix(strings.Join(p.needs, needsSeparator)+showsSeparator+p.shows, showsSeparator)
+	return strings.TrimSuffix(strings.Join(p.needs, " ")+showsSeparator+p.shows, showsSeparator)
 }

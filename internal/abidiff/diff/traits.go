@@ -11,8 +11,9 @@ import (
 	"example.com/abicheck/model"
 )
 
-// traits are the properties of a case that codec bugs turn on, each in words. Known lists store
-// the words, so they must not change. Sizes are lower bounds, so a larger case keeps a smaller one's traits.
+// traits are the properties of a case that codec bugs turn on, by name. Known lists store the names, so they must
+// not change. In a name, "a@b" is an a anywhere inside a b. Sizes are lower bounds, so a larger case keeps a smaller
+// one's traits.
 type traits map[string]aspect
 
 // An aspect says what a trait is about.
@@ -23,6 +24,13 @@ const (
 	ofKind
 	ofShape
 	ofZeroSize
+	// ofDetail is too fine to tell groups apart by. Triggers use it.
+	ofDetail
+)
+
+const (
+	argumentsTrait = "arguments"
+	zeroSizeTrait  = "zero-size"
 )
 
 // counts are the lower bounds that traits give for a length.
@@ -31,10 +39,10 @@ var counts = []int{1, 2, 3, 4, 8, 16, 32, 33, 64, 128, 256, 1024, 65536}
 func traitsOf(job Job) traits {
 	all := traits{}
 	if job.HasList() {
-		all["an argument list"] = ofKind
+		all[argumentsTrait] = ofKind
 	}
 	if job.ZeroSize() {
-		all["zero-size"] = ofZeroSize
+		all[zeroSizeTrait] = ofZeroSize
 	}
 	all.addType(job.Node, nil)
 	all.addValue(job.Node, &job.Value)
@@ -49,41 +57,44 @@ func (s traits) only(aspects aspect) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(s)), func(trait string) bool { return s[trait]&aspects == 0 })
 }
 
-// kindName takes sums and enums for one.
-func kindName(t *model.Type) string {
+// kindOf takes sums and enums for one.
+func kindOf(t *model.Type) term {
 	if t.Kind.IsChoice() {
-		return "choice"
+		return keyword(anyChoice.name)
 	}
-	return t.Kind.String()
+	return keyword(t.Kind.String())
 }
 
 // addType says what is anywhere under what, so that dropping a level between them keeps the trait.
 func (s traits) addType(n *model.Node, above []string) {
-	t, frame := n.Type(), n.Frame()
+	t, frame, kind := n.Type(), n.Frame(), kindOf(n.Type()).name
 	var sorts []string
 	if t.Kind.IsAtom() {
 		s[t.Signature()+unitName(t)] = ofAtom
+		s["kind:"+kind] = ofDetail
 	} else {
-		s[kindName(t)] = ofKind
-		sorts = append(sorts, kindName(t))
+		s[kind] = ofKind
+		sorts = append(sorts, kind)
 	}
 	if frame.Dynamic {
-		sorts = append(sorts, "something dynamic")
+		sorts = append(sorts, "dynamic")
 	}
 	for _, outer := range above {
 		for _, sort := range sorts {
-			s[sort+" in "+outer] = ofShape
+			s[sort+"@"+outer] = ofShape
 		}
 	}
-	isEmpty := t.Kind == model.Tuple && len(t.Parts) == 0 && above != nil || t.Kind == model.FixedArray && t.Size == 0
+	// A list with no arguments is no zero-size type, unless the whole case is the type ().
+	isEmptyTuple := t.Kind == model.Tuple && len(t.Parts) == 0 && s[zeroSizeTrait] != 0
+	isEmpty := isEmptyTuple || t.Kind == model.FixedArray && t.Size == 0
 	switch {
 	case isEmpty && frame.Dynamic:
-		s["an empty dynamic type"] = ofZeroSize
-	case isEmpty || t.Kind == model.Tuple && len(t.Parts) == 0 && s["zero-size"] != 0:
-		s["an empty static type"] = ofZeroSize
+		s["empty-dynamic"] = ofZeroSize
+	case isEmpty:
+		s["empty-static"] = ofZeroSize
 	}
-	if !slices.Contains(above, kindName(t)) {
-		above = append(slices.Clip(above), kindName(t))
+	if !slices.Contains(above, kind) {
+		above = append(slices.Clip(above), kind)
 	}
 	for i := range t.Parts {
 		s.addType(n.Part(i), above)
@@ -104,25 +115,29 @@ func (s traits) addValue(n *model.Node, v *model.Value) {
 	case t.Kind.IsAtom():
 		s.addAtom(t, v)
 	case t.Kind.IsChoice() && v.Choice > 0:
-		s["a later branch"] = ofShape
+		s["later-branch"] = ofShape
 	case t.Kind.IsList() || t.Kind == model.Tuple:
-		s.addCount(kindName(t), "items", len(v.Items), ofShape)
+		s.addCount(kindOf(t).name+":items", len(v.Items), ofShape)
 	}
 	if t.Kind == model.Array && n.Part(0).Frame().Head == 0 && suite.ZeroSize(t) {
-		s.addCount("array", "empty elements", min(len(v.Items), 2), ofZeroSize)
+		s.addCount("array:empty-items", min(len(v.Items), 2), ofZeroSize)
 	}
 	for i := range v.Items {
-		s.addValue(n.Part(slices.Index(t.Parts, t.Item(v, i))), &v.Items[i])
+		s.addValue(itemNode(n, v, i), &v.Items[i])
 	}
 }
 
-func (s traits) addCount(owner, things string, n int, about aspect) {
+func itemNode(n *model.Node, v *model.Value, i int) *model.Node {
+	return n.Part(slices.Index(n.Type().Parts, n.Type().Item(v, i)))
+}
+
+func (s traits) addCount(things string, n int, about aspect) {
 	if n == 0 {
-		s[owner+" of no "+things] = about
+		s[things+":0"] = about
 	}
 	for _, least := range counts {
 		if n >= least {
-			s[fmt.Sprintf("%s of %d+ %s", owner, least, things)] = about
+			s[fmt.Sprintf("%s:%d+", things, least)] = about
 		}
 	}
 }
@@ -130,28 +145,29 @@ func (s traits) addCount(owner, things string, n int, about aspect) {
 func (s traits) addAtom(t *model.Type, v *model.Value) {
 	name := t.Signature() + unitName(t)
 	s[name] = ofAtom
+	s["kind:"+kindOf(t).name] = ofDetail
 	switch {
 	case t.Bits() > 0:
 		s.addNumber(name, t, v.Word)
 	case t.Kind != model.Unit:
-		s.addCount(name, "bytes", len(v.Bytes), ofAtom)
+		s.addCount(name+":bytes", len(v.Bytes), ofAtom)
 		s.addText(name, t, v.Bytes)
 	}
 }
 
 func (s traits) addNumber(name string, t *model.Type, x model.Word) {
-	room, bound := t.Bits(), " from 2^"
+	room, bound := t.Bits(), ":from:2^"
 	if t.Kind == model.Int {
 		room--
 	}
 	switch {
 	case x.IsZero():
-		s[name+" 0"] = ofAtom
+		s[name+":zero"] = ofAtom
 	case t.Kind == model.Int && x.Sign() < 0:
-		s[name+" below 0"], bound = ofAtom, " below -2^"
+		s[name+":negative"], bound = ofAtom, ":below:-2^"
 		x.Not(&x)
 	default:
-		s[name+" above 0"] = ofAtom
+		s[name+":positive"] = ofAtom
 	}
 	for _, k := range suite.HostBits {
 		if x.BitLen() > k {
@@ -159,27 +175,27 @@ func (s traits) addNumber(name string, t *model.Type, x model.Word) {
 		}
 	}
 	if next := new(model.Word).AddUint64(&x, 1); next.IsZero() || next.BitLen() > room {
-		s[name+" at an end of its range"] = ofAtom
+		s[name+":extreme"] = ofAtom
 	}
 }
 
 func (s traits) addText(name string, t *model.Type, text []byte) {
 	if len(text) > 0 && text[len(text)-1] == 0 {
-		s[name+" that ends in 0x00"] = ofAtom
+		s[name+":ends:0x00"] = ofAtom
 	}
 	if t.Kind != model.String {
 		return
 	}
 	if len(text) >= 2 && text[0] == '0' && text[1] == 'x' {
-		s["string that starts with 0x"] = ofAtom
+		s["string:starts:0x"] = ofAtom
 	}
 	for i, r := range string(text) {
 		if r < utf8.RuneSelf && (unicode.IsLower(r) || unicode.IsDigit(r)) {
 			continue
 		}
-		s[fmt.Sprintf("string with %U", r)] = ofAtom
+		s[fmt.Sprintf("string:has:%U", r)] = ofAtom
 		if i == 0 {
-			s[fmt.Sprintf("string that starts with %U", r)] = ofAtom
+			s[fmt.Sprintf("string:starts:%U", r)] = ofAtom
 		}
 	}
 }
