@@ -1,5 +1,16 @@
 package diff
 
+// A known list makes a run red for a change, and for nothing else. It judges a divergence in four ways, the most exact
+// first:
+//
+//  1. Its answers (answers.go) have what the target made of single requests. Another answer to one is new.
+//  2. Its wires (stance.go) have what the target accepts and refuses. A change is new, though no rule forbids it.
+//  3. Its entries have patterns (pattern.go), which account for divergences on cases that the list has never seen.
+//  4. A compiler's triggers (triggers.go) name what always goes wrong. A case that has one shows nothing else.
+//
+// Each run asks again for every entry's smallest case, and for the wires (recheck.go). A list holds only notation and
+// stable names, and never a sentence. Lists of earlier formats are turned into this one (migrate.go).
+
 import (
 	"encoding/json"
 	"errors"
@@ -7,130 +18,149 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/abicheck/enum"
 	"example.com/abicheck/internal/common/markup"
-	"example.com/abicheck/internal/common/suite"
+	"example.com/abicheck/internal/common/protocol"
 )
 
-const knownFormat = 2
+const knownFormat = 3
 
 // Known is a list of accepted divergences. The zero Known accepts none.
 type Known struct {
-	Format      int           `json:"abidiffKnown"`
-	Target      string        `json:"target"`
+	knownHeader
 	Divergences []*knownEntry `json:"divergences"`
+	Triggers    triggers      `json:"triggers,omitempty"`
+	Wires       []*stance     `json:"wires,omitempty"`
+	Answers     answers       `json:"answers,omitempty"`
 
 	patterns patterns
-	// byName has the entries of format 1 that have no case to go by.
-	byName map[string]*knownEntry
 }
+
+type knownHeader struct {
+	Format int    `json:"abidiffKnown"`
+	Target string `json:"target"`
+}
+
+// A caseName names a job in a known list.
+type caseName struct {
+	Op    protocol.Op `json:"op,omitempty"`
+	Type  string      `json:"type,omitempty"`
+	Value string      `json:"value,omitempty"`
+}
+
+func (j Job) name() caseName { return caseName{j.Op, j.typeText(), j.valueText()} }
 
 type knownEntry struct {
-	ID    string `json:"id"`
-	Title string `json:"title,omitempty"`
-	// Type, Value and Form give the smallest case, and Answer is a digest of what the target made of it.
-	Type   string `json:"type,omitempty"`
-	Value  string `json:"value,omitempty"`
-	Form   string `json:"form,omitempty"`
-	Answer string `json:"answer,omitempty"`
+	ID      string `json:"id"`
+	Check   string `json:"check"`
+	Symptom string `json:"symptom"`
+	// The smallest case, and the name of its damaged wire if it is one.
+	caseName
+	Probe    string   `json:"probe,omitempty"`
+	Variants []string `json:"variants,omitempty"`
 	// Covers has the patterns, by scope.
-	Covers map[scope][]string `json:"covers,omitempty"`
+	Covers map[scope][]string `json:"covers"`
+
+	// former is set for an entry of an earlier format.
+	former *formerCase
 }
 
-// contradicts reports whether the entry's own case now gets another wrong answer.
-func (e *knownEntry) contradicts(d *Divergence) bool {
-	isOwnCase := e.Answer != "" && e.Type == d.Job.typeText() && e.Form == formOf(d) && e.Value == d.Job.valueText()
-	return isOwnCase && e.Answer != d.digest()
-}
-
-// ParseKnown reads a list of either format for the target.
+// ParseKnown reads a list of any format for the target.
 func ParseKnown(data []byte, target Info) (known Known, err error) {
-	switch err := json.Unmarshal(data, &known); {
+	var header knownHeader
+	switch err = json.Unmarshal(data, &header); {
 	case err != nil:
 		return known, fmt.Errorf("not a list of known divergences: %w", err)
-	case known.Format == 0:
+	case header.Format == 0:
 		return known, errors.New("not a list of known divergences: --write-known makes one")
-	case known.Format < 0 || known.Format > knownFormat:
-		return known, fmt.Errorf("the list has format %d, and this release reads up to %d", known.Format, knownFormat)
-	case known.Target != target.Name:
-		return known, fmt.Errorf("the list is for %.60q, not %.60q", known.Target, target.Name)
+	case header.Format < 0 || header.Format > knownFormat:
+		return known, fmt.Errorf("the list has format %d, and this release reads up to %d", header.Format, knownFormat)
+	case header.Target != target.Name:
+		return known, fmt.Errorf("the list is for %.60q, not %.60q", header.Target, target.Name)
+	case header.Format < knownFormat:
+		known, err = migrate(data, target.Dialect)
+	default:
+		err = json.Unmarshal(data, &known)
 	}
-	known.byName = map[string]*knownEntry{}
+	if err != nil {
+		return known, err
+	}
 	for i, e := range known.Divergences {
-		if e == nil || e.ID == "" {
-			return known, fmt.Errorf("entry %d has no id", i+1)
-		}
-		if known.Format == 1 {
-			known.migrate(e, suite.New(target.Dialect))
-		}
 		if err := known.add(e); err != nil {
 			return known, fmt.Errorf("entry %d: %w", i+1, err)
 		}
 	}
+	if slices.Contains(known.Wires, nil) {
+		return known, errors.New(`"wires" has a null`)
+	}
 	return known, nil
 }
 
+var errNoID = errors.New("it has no id")
+
 func (k *Known) add(e *knownEntry) error {
-	if len(e.Covers) == 0 && k.byName[e.ID] == nil {
+	if e == nil || e.ID == "" {
+		return errNoID
+	}
+	symptom, isSymptom := symptomNamed(e.Symptom)
+	if !isSymptom || !slices.Contains(checkOrder, e.Check) {
+		return fmt.Errorf("there is no check %.40q with the symptom %.40q", e.Check, e.Symptom)
+	}
+	if len(e.Covers) == 0 && e.former == nil {
 		return errors.New("it covers nothing: --write-known makes entries")
 	}
-	check, rest, _ := strings.Cut(e.ID, ": ")
-	symptom, _, _ := strings.Cut(rest, ": ")
-	read := 0
-	for _, reach := range []scope{siteScope, atomScope, shapeScope} {
-		read += min(len(e.Covers[reach]), 1)
-		for _, text := range e.Covers[reach] {
-			needs, shows, _ := strings.Cut(text, showsSeparator)
-			k.patterns = append(k.patterns, &pattern{check: check, symptom: Status(symptom), scope: reach,
-				needs: strings.Split(needs, needsSeparator), shows: shows, entry: e})
+	scopes := []scope{siteScope, atomScope, shapeScope}
+	for reach := range e.Covers {
+		if !slices.Contains(scopes, reach) {
+			return errors.New(`"covers" takes lists under "site", "atom" and "shape"`)
 		}
 	}
-	if read < len(e.Covers) {
-		return errors.New(`"covers" takes lists under "site", "atom" and "shape"`)
+	for _, reach := range scopes {
+		for _, text := range e.Covers[reach] {
+			needs, shows, _ := strings.Cut(text, showsSeparator)
+			p := &pattern{check: e.Check, symptom: symptom, scope: reach, needs: strings.Fields(needs), shows: shows,
+				variants: e.Variants, entry: e}
+			if len(p.needs) == 0 && shows == "" || reach == siteScope && len(p.needs) != 1 {
+				return fmt.Errorf("%.80q is no pattern", text)
+			}
+			k.patterns = append(k.patterns, p)
+		}
 	}
 	return nil
 }
 
-// migrate gives an entry of format 1 the pattern of its case, since a name alone covers too much.
-func (k *Known) migrate(e *knownEntry, s *suite.Suite) {
-	job, err := parseJob(s, e.Type, e.Value)
-	switch {
-	case strings.HasPrefix(e.ID, CheckPolicy):
-		k.byName[e.ID] = e
-	case strings.Contains(e.ID, ": zero-size"):
-		e.Covers = map[scope][]string{shapeScope: {"zero-size"}}
-	case err != nil:
-		k.byName[e.ID] = e
-	case job.Type.Kind.IsAtom():
-		e.Covers = map[scope][]string{atomScope: {strings.Join(traitsOf(job).only(ofAtom), needsSeparator)}}
-	default:
-		e.Covers = map[scope][]string{shapeScope: {strings.Join(traitsOf(job).only(ofKind), needsSeparator)}}
-	}
-}
-
-func parseJob(s *suite.Suite, typeText, valueText string) (Job, error) {
-	t, err := s.Codec.Dialect().ParseType(typeText)
-	if err != nil {
-		return Job{}, err
-	}
-	v, err := s.Codec.Dialect().ParseValue(t, valueText)
-	if err != nil {
-		return Job{}, err
-	}
-	return NewJob(s, suite.Task{Case: enum.Case{Type: t, Value: v}})
-}
-
-// KnownFile returns a list that accepts every divergence in the report.
+// KnownFile returns a list that accepts every divergence in the report. It keeps what the run's own list says, as
+// far as that still holds.
 func (r *Report) KnownFile() ([]byte, error) {
-	file := Known{Format: knownFormat, Target: r.Target.Name, Divergences: []*knownEntry{}}
+	file := Known{knownHeader: knownHeader{knownFormat, r.Target.Name}, Divergences: []*knownEntry{}}
+	var all patterns
 	for _, f := range r.Divergences {
-		e := &knownEntry{f.ID, f.Title, f.Type, f.Value, f.Form, f.group.Smallest[0].digest(), map[scope][]string{}}
-		for _, p := range f.group.patterns {
-			if text := p.String(); !slices.Contains(e.Covers[p.scope], text) {
-				e.Covers[p.scope] = append(e.Covers[p.scope], text)
-			}
+		if isChange := f.Symptom == nowAccepted || f.Symptom == nowRefused; !isChange { // the wires say those
+			file.Divergences = append(file.Divergences, f.group.entry())
+			all = append(all, f.group.patterns...)
 		}
-		file.Divergences = append(file.Divergences, e)
+	}
+	file.Wires = stancesOf(r.outcome.results, r.known.Wires)
+	file.Answers = r.known.Answers.with(r.outcome, all, r.Target.Compiler)
+	if r.Target.Compiler {
+		file.Triggers = r.known.Triggers.learn(r.outcome.results)
 	}
 	return markup.JSON(file)
+}
+
+func (g *Group) entry() *knownEntry {
+	d := g.Smallest[0]
+	e := &knownEntry{ID: g.Cause.Name, Check: d.Check, Symptom: symptomNames[d.Symptom], caseName: d.Job.name(),
+		Variants: slices.Clone(g.variants), Covers: map[scope][]string{}}
+	if p := d.Probe(); p != nil {
+		e.Probe = p.Name
+	}
+	for _, p := range g.patterns {
+		e.Variants = append(e.Variants, p.variants...)
+		if text := p.String(); !slices.Contains(e.Covers[p.scope], text) {
+			e.Covers[p.scope] = append(e.Covers[p.scope], text)
+		}
+	}
+	slices.Sort(e.Variants)
+	e.Variants = slices.Compact(e.Variants)
+	return e
 }

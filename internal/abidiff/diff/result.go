@@ -1,0 +1,89 @@
+package diff
+
+import (
+	"slices"
+
+	"example.com/abicheck/model"
+)
+
+// A result is what is kept of a job's answer, from which to write a known list.
+type result struct {
+	job   *Job
+	found []*Divergence
+	// agreed has the observations that are no divergence, without their bytes and values.
+	agreed Answer
+}
+
+func newResult(job *Job, answer Answer, found []*Divergence) result {
+	kept := result{job: job, found: found}
+	isSound := sound(*job, answer)
+	for _, o := range answer {
+		wasJudged := o.Check != CheckPolicy || isSound
+		if wasJudged && !slices.ContainsFunc(found, func(d *Divergence) bool { return d.includes(o) }) {
+			kept.agreed = append(kept.agreed,
+				Observation{Check: o.Check, Probe: o.Probe, Variant: o.Variant, Status: o.Status})
+		}
+	}
+	return kept
+}
+
+// includes reports whether the observation is one of those that the divergence stands for.
+func (d *Divergence) includes(o Observation) bool {
+	isSameQuestion := o.Check == d.Seen.Check && o.Probe == d.Seen.Probe
+	isSameSort := (o.Status == Misdirected) == (d.Seen.Status == Misdirected)
+	return isSameQuestion && isSameSort && (o.Variant == "" || slices.Contains(d.Variants, o.Variant))
+}
+
+// agreements returns the right answers as divergences whose symptom is Answered, so that patterns can be tried on them.
+func (r result) agreements(withProbes bool) (all []*Divergence) {
+	var has traits
+	for _, o := range r.agreed {
+		if o.Check == CheckPolicy && !withProbes {
+			continue
+		}
+		d := &Divergence{Job: *r.job, Check: o.Check, Symptom: Answered, Seen: o, traits: has}
+		if d.scope() != siteScope {
+			has = d.caseTraits()
+		}
+		all = append(all, d)
+	}
+	return all
+}
+
+// A Lax target has variants whose decoders are meant to accept more than its own policy does.
+type Lax interface {
+	// Policies has the policy of each such variant.
+	Policies() map[string]model.Policy
+}
+
+// A Partial target has ways to use the ABI that are not checked.
+type Partial interface {
+	// Unchecked names them, for the report.
+	Unchecked() []string
+}
+
+// judge holds each variant to its policy.
+func (r *runner) judge(job Job, answer Answer) []*Divergence {
+	policyOf := func(o Observation) *model.Policy {
+		if own, isLax := r.VariantPolicies[o.Variant]; isLax && o.Check == CheckPolicy {
+			return &own
+		}
+		return nil
+	}
+	isLaxProbe := func(o Observation) bool { return policyOf(o) != nil }
+	if !slices.ContainsFunc(answer, isLaxProbe) {
+		return divergences(job, answer, r.Policy)
+	}
+	rest := slices.DeleteFunc(slices.Clone(answer), isLaxProbe)
+	found := divergences(job, rest, r.Policy)
+	for _, o := range answer {
+		d := &Divergence{Job: job, Check: o.Check, Seen: o, Variants: []string{o.Variant}}
+		if !isLaxProbe(o) {
+			continue
+		}
+		if d.Symptom = d.judge(answer, policyOf(o)); d.Symptom != Answered {
+			found = append(found, d)
+		}
+	}
+	return found
+}
