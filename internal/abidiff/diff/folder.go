@@ -30,6 +30,11 @@ func OpenFolder(dir string) (*Folder, error) {
 			return nil, err
 		}
 	}
+	for _, name := range []string{"report.json", "report.md"} {
+		if err := cli.CheckOut(filepath.Join(dir, name)); err != nil {
+			return nil, err
+		}
+	}
 	root, err := os.OpenRoot(dir) // no line of the manifest can then reach outside
 	if err != nil {
 		return nil, err
@@ -41,6 +46,9 @@ func OpenFolder(dir string) (*Folder, error) {
 	}
 	for name := range strings.FieldsSeq(string(old)) {
 		if strings.HasPrefix(name, "report.") {
+			continue
+		}
+		if cli.Spare(filepath.Join(dir, name)) != nil { // it is an input of this run
 			continue
 		}
 		if err := root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -16,20 +16,26 @@ type Group struct {
 	Cases    int
 
 	patterns patterns
+	// variants has the names of those in which it was seen.
+	variants []string
 }
 
 // settle puts each pending divergence in a group, shrinking those that no pattern accounts for.
 func (r *runner) settle(ctx context.Context) {
-	// Zero-size types come last, so that they are blamed only for what nothing else explains.
-	var plain, zeroSize []*Divergence
+	// An entry's own case comes first, so that its group has the same name in every run. Zero-size types come last,
+	// so that they are blamed only for what nothing else explains.
+	var own, plain, zeroSize []*Divergence
 	for _, d := range r.pending {
-		if d.Job.ZeroSize() {
+		switch {
+		case r.owner[d] != nil:
+			own = append(own, d)
+		case d.Job.ZeroSize():
 			zeroSize = append(zeroSize, d)
-		} else {
+		default:
 			plain = append(plain, d)
 		}
 	}
-	r.pending = append(plain, zeroSize...)
+	r.pending = slices.Concat(own, plain, zeroSize)
 	for len(r.pending) > 0 {
 		wave := r.nextWave()
 		shrunk := slices.Clone(wave)
@@ -58,7 +64,11 @@ func (r *runner) nextWave() (wave []*Divergence) {
 	for len(r.pending) > 0 && len(wave) < size {
 		d := r.pending[0]
 		r.pending = r.pending[1:]
-		switch found := r.patterns.explain(d); {
+		if r.fileAsKnown(d) {
+			continue
+		}
+		r.outcome.isNew[d] = true
+		switch found := r.patterns.filter(isOfThisRun).explain(d); {
 		case found != nil:
 			r.fileUnder(found, d)
 		case d.scope() != shapeScope: // there is nothing to shrink
@@ -75,26 +85,58 @@ func (r *runner) nextWave() (wave []*Divergence) {
 	return wave
 }
 
-// fileUnder counts a divergence that patterns account for. If any is new, it is the new one's.
-func (r *runner) fileUnder(found patterns, d *Divergence) {
-	p := found[max(slices.IndexFunc(found, func(p *pattern) bool { return p.entry == nil }), 0)]
-	for _, other := range found {
-		r.outcome.met[other.entry] = true
+func isOfThisRun(p *pattern) bool { return p.entry == nil }
+
+// fileAsKnown reports whether the known list accounts for the divergence, and if so counts it.
+func (r *runner) fileAsKnown(d *Divergence) bool {
+	if r.isUnlisted(d) {
+		return false
 	}
-	if p.group == nil { // the first case of a known pattern
-		p.group = r.groupOfEntry(p.entry, d)
-		p.group.patterns = append(p.group.patterns, p)
-		p.group.add(d)
+	// An entry that seems fixed is tried last, since its patterns may also fit the bugs that remain.
+	tiers := []func(*pattern) bool{
+		func(p *pattern) bool { return p.entry != nil && p.entry == r.owner[d] },
+		func(p *pattern) bool { return p.entry != nil && !r.outcome.seemsFixed(p.entry) },
+		func(p *pattern) bool { return p.entry != nil },
 	}
-	p.group.Cases++
+	for _, isTried := range tiers {
+		if found := r.patterns.filter(isTried).explain(d); found != nil {
+			r.fileUnder(found, d)
+			return true
+		}
+	}
+	if !r.Known.Triggers.mask(d) {
+		return false
+	}
+	r.outcome.Masked++
+	return true
 }
 
-// groupOfEntry gives each entry of the known list one group, named after its first case.
-func (r *runner) groupOfEntry(e *knownEntry, d *Divergence) *Group {
-	if r.ofEntry[e] == nil {
-		r.ofEntry[e] = r.groupOf(d.cause(), true)
+// fileUnder counts a divergence that patterns account for, in the first one's group.
+func (r *runner) fileUnder(found patterns, d *Divergence) {
+	for _, p := range found {
+		r.outcome.met[p.entry] = true
 	}
-	return r.ofEntry[e]
+	p := found[0]
+	if p.entry != nil && r.ofEntry[p.entry] == nil {
+		r.openGroup(p.entry, d)
+	}
+	p.group.Cases++
+	for _, variant := range d.variantNames() {
+		if !slices.Contains(p.group.variants, variant) {
+			p.group.variants = append(p.group.variants, variant)
+		}
+	}
+}
+
+// openGroup gives an entry of the known list its group, which is named after its first case.
+func (r *runner) openGroup(e *knownEntry, first *Divergence) {
+	g := r.groupOf(first.cause(), true)
+	g.add(first)
+	for _, p := range r.patternsOf(e) {
+		p.group = g
+		g.patterns = append(g.patterns, p)
+	}
+	r.ofEntry[e] = g
 }
 
 func (r *runner) groupOf(cause Cause, known bool) *Group {
@@ -107,10 +149,7 @@ func (r *runner) groupOf(cause Cause, known bool) *Group {
 
 // fileNew records that the original divergence shrank to d.
 func (r *runner) fileNew(d, original *Divergence, atomsMatter bool) {
-	cause := d.cause()
-	named := r.Known.byName[cause.String()]
-	r.outcome.met[named] = true
-	g := r.groupOf(cause, named != nil)
+	g := r.groupOf(d.cause(), false)
 	g.Cases++
 	g.add(d)
 	made := patterns{newPattern(d, atomsMatter)}

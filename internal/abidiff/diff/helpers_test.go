@@ -2,6 +2,7 @@ package diff_test
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"testing"
 
@@ -55,9 +56,13 @@ func tasksOf(d model.Dialect, selection suite.Selection) []suite.Task {
 
 var standard = sync.OnceValue(func() []suite.Task { return tasksOf(model.Solidity, suite.Selection{}) })
 
-// small is the standard suite without its largest round trips.
+// small is the standard suite without its largest round trips and generators.
 var small = sync.OnceValue(func() (tasks []suite.Task) {
 	for _, t := range standard() {
+		many := []suite.Origin{suite.OfCombinations, suite.OfFilters, suite.OfNames, suite.OfWholeABIs}
+		if slices.Contains(many, t.Origin) {
+			continue
+		}
 		if t.Type.Nodes() <= 3 && t.Value.Nodes() < 40 || t.Op != "" && t.Op != protocol.Arguments {
 			tasks = append(tasks, t)
 		}

@@ -60,7 +60,7 @@ func TestARegressionBehindAKnownEntryFails(t *testing.T) {
 		"smaller numbers": {bug("rounds-through-float"), addsTo("uint56", 1)},
 		"shorter lists":   {refuses(isListOf("bool[]", 2)), refuses(isListOf("bool[]", 1))},
 		"other elements":  {refuses(isListOf("bool[]", 1)), refuses(isListOf("int24[]", 1))},
-		"zero-size":       {refuses(isListOf("()[]", 2)), refuses(isListOf("()", 0))},
+		"zero-size":       {refuses(isListOf("()[]", 1)), refuses(isListOf("()", 0))},
 		"range":           {bug("geth-range"), bug("ethers-237")},
 		"selector":        {bug("web3-alias"), bug("abi-decoder-48")},
 		"packed":          {bug("ethkit-108"), bug("ethereumjs-abi-packed")},
@@ -83,8 +83,9 @@ func TestARegressionBehindAKnownEntryFails(t *testing.T) {
 			if report(t, changed(c[0], c[1]), tasks, o).Verdict != diff.Diverges {
 				t.Error("the regression is hidden")
 			}
-			if r := report(t, changed(), tasks, o); len(r.Gone) != len(o.Known.Divergences) {
-				t.Errorf("repaired, only %q is gone", r.Gone)
+			r = report(t, changed(), tasks, o)
+			if len(r.Fixed) != len(o.Known.Divergences) || !slices.Equal(r.Fixed, r.Gone) {
+				t.Errorf("repaired, %q is fixed and %q gone", r.Fixed, r.Gone)
 			}
 		})
 	}
@@ -135,7 +136,7 @@ func TestListsOfRelease1StillWork(t *testing.T) {
 func TestWhatIsNoListIsRefused(t *testing.T) {
 	edit := func(old, with string) string { return strings.Replace(listOfRelease1, old, with, 1) }
 	for _, bad := range []string{"", "{}", listOfRelease1[:40], edit("local", "viem"),
-		edit(": 1", ": 3"), edit(": 1", ": 2"),
+		edit(": 1", ": 4"), edit(": 1", ": 3"), edit(": 1", ": 2"),
 		edit("[", "[null,"), edit(`"type"`, `"covers": {"atoms": ["string"]}, "t"`)} {
 		if _, err := diff.ParseKnown([]byte(bad), changed().Info()); err == nil {
 			t.Errorf("%s is accepted", bad)

@@ -3,6 +3,7 @@ package diff
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,13 +34,30 @@ func (r *Report) Summary() string {
 	if n := len(r.Divergences) - maxListed; n > 0 {
 		rows = append(rows, []string{"", "and " + markup.Count(n, "more group"), ""})
 	}
-	for _, id := range r.Gone {
-		rows = append(rows, []string{"gone", id, "known, but not seen on these cases"})
-	}
+	rows = append(rows, r.entryRows()...)
 	if len(rows) > 0 {
 		b.WriteString("\n" + markup.Table("  ", rows))
 	}
 	return b.String() + "\n" + markup.Wrap("", r.conclusion())
+}
+
+// entryRows has a status, an id and a reason for each entry of the known list that no longer holds as it did.
+func (r *Report) entryRows() (rows [][]string) {
+	for _, e := range r.known.Divergences {
+		isFixed, smallest := r.Stopped == "" && r.outcome.isFixed(e), markup.Clip(e.Type, 60)
+		switch {
+		case isFixed && r.isGone(e):
+			rows = append(rows, []string{"fixed", e.ID, "its smallest case, " + smallest + ", no longer shows it"})
+		case isFixed:
+			rows = append(rows, []string{"partly", e.ID, "it is fixed for " + smallest + ", and not for other cases"})
+		case !r.isGone(e):
+		case r.outcome.standings[e] != nil:
+			rows = append(rows, []string{"gone", e.ID, "its smallest case now goes wrong in another way"})
+		default:
+			rows = append(rows, []string{"gone", e.ID, "not seen, and its smallest case was not run"})
+		}
+	}
+	return rows[:min(len(rows), maxListed)]
 }
 
 // Smallest is the case in the notation. A selector has no value, and of a damaged wire the damage says more.
@@ -63,13 +81,20 @@ func (f Finding) status() string {
 
 func (r *Report) scope() []string {
 	t := r.Target
-	text := fmt.Sprintf("%s %s was held to the %s dialect on %s (%s), and on %s that are no encoding.",
-		t.Name, t.Version, t.Dialect, markup.Count(r.Cases, "case"), r.Suite, markup.Count(r.Probes, "wire"))
+	held := fmt.Sprintf("the %s dialect", t.Dialect)
+	if r.Rules != nil {
+		held += fmt.Sprintf(", as changed by %s (SHA-256 %.12s),", r.Rules.File, r.Rules.SHA256)
+	}
+	text := fmt.Sprintf("%s %s was held to %s on %s (%s), and on %s that are no encoding.",
+		t.Name, t.Version, held, markup.Count(r.Cases, "case"), r.Suite, markup.Count(r.Probes, "wire"))
 	if len(t.Variants) > 0 {
 		text += " Variants: " + strings.Join(t.Variants, "; ") + "."
 	}
 	fragment := fmt.Sprintf("Its fragment: %s Left out for that: %s.", t.Fragment, markup.Count(r.LeftOut, "case"))
 	lines := []string{text, r.Covered.String(), fragment}
+	if r.Unchecked != nil {
+		lines = append(lines, "Not checked: "+strings.Join(r.Unchecked, "; ")+".")
+	}
 	if t.Caveat != "" {
 		lines = append(lines, t.Caveat)
 	}
@@ -83,11 +108,19 @@ func (r *Report) scope() []string {
 		skipped := markup.Count(r.Skipped, "case")
 		lines = append(lines, "Not run, because they hold a type that crashes or hangs the target: "+skipped+".")
 	}
+	if r.Masked > 0 {
+		lines = append(lines, "Neither known nor new, because the case holds something that always goes wrong by the "+
+			"known list: "+markup.Count(r.Masked, "divergence")+".")
+	}
 	if r.Policy == nil {
 		return append(lines,
 			"Its leniencies are only profiled, and --policy makes them count. A wrong value always does.")
 	}
-	return append(lines, "Its leniencies are held to the "+r.Policy.String()+" policy.")
+	text = "Its leniencies are held to the " + r.Policy.String() + " policy."
+	for _, variant := range slices.Sorted(maps.Keys(r.VariantPolicies)) {
+		text += fmt.Sprintf(" For %s, the policy is %s.", variant, r.VariantPolicies[variant])
+	}
+	return append(lines, text)
 }
 
 // cost gives the cap that the costly wires showed.
@@ -125,6 +158,9 @@ func (r *Report) conclusion() string {
 	if known > 0 {
 		text += ", besides " + markup.Count(known, "known divergence")
 	}
+	if len(r.Fixed) > 0 {
+		text += ". Fixed, at least for the smallest case: " + markup.Count(len(r.Fixed), "known divergence")
+	}
 	if r.Stopped != "" {
 		return text + ". The run was stopped: " + r.Stopped + "."
 	} else if r.Cases == 0 {
@@ -141,8 +177,9 @@ func (r *Report) Markdown() string {
 	for _, line := range r.scope() {
 		b.WriteString("- " + markup.Text(markup.Clip(line, 2000)) + "\n")
 	}
-	for _, id := range r.Gone[:min(len(r.Gone), 200)] {
-		b.WriteString("- Known, but not seen on these cases: " + markup.Text(markup.Clip(id, 200)) + "\n")
+	if rows := r.entryRows(); rows != nil {
+		heading := [][]string{{"Now", "Entry", "Why"}}
+		b.WriteString("\n## Changes to the known list\n\n" + markup.MarkdownTable(append(heading, rows...)))
 	}
 	rows := [][]string{{"Cases with", "Agree", "Diverge", "Compile-fail", "Also decoded"}}
 	for _, a := range r.Areas {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"example.com/abicheck/internal/common/markup"
 	"example.com/abicheck/internal/common/protocol"
@@ -20,26 +19,45 @@ type Report struct {
 	Verdict string `json:"verdict"`
 	Target  Info   `json:"target"`
 	// Suite says where the cases came from, in flags.
-	Suite   string        `json:"suite"`
-	Policy  *model.Policy `json:"policy,omitempty"`
-	Cases   int           `json:"cases"`
-	LeftOut int           `json:"leftOut"`
-	Capped  int           `json:"capped"`
-	Skipped int           `json:"skipped"`
-	Probes  int           `json:"probes"`
-	Stopped string        `json:"stopped,omitempty"`
-	Areas   []Area        `json:"areas"`
-	Covered Covered       `json:"covered"`
+	Suite string `json:"suite"`
+	// Rules is set if the target was held to changed rules.
+	Rules  *Rules        `json:"rules,omitempty"`
+	Policy *model.Policy `json:"policy,omitempty"`
+	// VariantPolicies has the variants that were held to another policy.
+	VariantPolicies map[string]model.Policy `json:"variantPolicies,omitempty"`
+	// Unchecked names the target's ways to use the ABI that no case tries.
+	Unchecked []string `json:"unchecked,omitempty"`
+	// Masked counts the divergences that are neither known nor new, as their cases hold what always goes wrong.
+	Masked  int     `json:"masked,omitempty"`
+	Cases   int     `json:"cases"`
+	LeftOut int     `json:"leftOut"`
+	Capped  int     `json:"capped"`
+	Skipped int     `json:"skipped"`
+	Probes  int     `json:"probes"`
+	Stopped string  `json:"stopped,omitempty"`
+	Areas   []Area  `json:"areas"`
+	Covered Covered `json:"covered"`
 	// Divergences has one entry for each group: its smallest case.
 	Divergences []Finding `json:"divergences"`
-	// Gone has the known divergences that did not occur.
+	// Gone has the known divergences that did not occur. Fixed has those whose smallest case was run again and no
+	// longer shows them. One of those that is not gone still occurs on other cases.
 	Gone    []string       `json:"gone,omitempty"`
+	Fixed   []string       `json:"fixed,omitempty"`
 	Profile []ProfileEntry `json:"profile"`
 	// Readings has what the target made of every damaged wire, for comparing targets.
 	Readings []Reading `json:"-"`
 	Run      struct {
 		Seconds float64 `json:"seconds"`
 	} `json:"run"`
+
+	outcome *Outcome
+	known   Known
+}
+
+// Rules names a rules file.
+type Rules struct {
+	File   string `json:"file"`
+	SHA256 string `json:"sha256"`
 }
 
 // The verdicts.
@@ -86,7 +104,11 @@ func NewReport(ctx context.Context, target Target, suiteFlags string, o *Outcome
 	r := &Report{Schema: 1, Verdict: Agrees, Target: target.Info(), Suite: suiteFlags, Policy: options.Policy,
 		Cases: o.Cases, LeftOut: o.LeftOut, Capped: o.Capped, Skipped: o.Skipped, Probes: o.Probes, Stopped: o.Stopped,
 		Areas: append([]Area{}, o.Areas...), Covered: o.Covered, Divergences: []Finding{},
-		Profile: append([]ProfileEntry{}, o.Profile...), Readings: o.Readings}
+		Profile: append([]ProfileEntry{}, o.Profile...), Readings: o.Readings,
+		VariantPolicies: options.VariantPolicies, Masked: o.Masked, outcome: o, known: options.Known}
+	if partial, isPartial := target.(Partial); isPartial {
+		r.Unchecked = partial.Unchecked()
+	}
 	r.Run.Seconds = o.Seconds
 	if o.Stopped != "" || o.Cases == 0 {
 		r.Verdict = Incomplete
@@ -100,19 +122,17 @@ func NewReport(ctx context.Context, target Target, suiteFlags string, o *Outcome
 		r.Divergences = append(r.Divergences, f)
 	}
 	for _, e := range options.Known.Divergences {
-		if o.Stopped == "" && !o.met[e] && !r.hasKnown(e) {
+		if r.isGone(e) {
 			r.Gone = append(r.Gone, e.ID)
+		}
+		if o.Stopped == "" && o.isFixed(e) {
+			r.Fixed = append(r.Fixed, e.ID)
 		}
 	}
 	return r
 }
 
-// hasKnown is for the zero-size entries of format 1. They all cover the same, so the first takes every case.
-func (r *Report) hasKnown(e *knownEntry) bool {
-	return slices.ContainsFunc(r.Divergences, func(f Finding) bool {
-		return f.Known && f.ZeroSize && strings.HasPrefix(e.ID, f.ID+": ")
-	})
-}
+func (r *Report) isGone(e *knownEntry) bool { return r.Stopped == "" && !r.outcome.met[e] }
 
 func (r *Report) finding(g *Group) Finding {
 	d := g.Smallest[0]
@@ -150,8 +170,8 @@ func formOf(d *Divergence) string {
 	if p := d.Probe(); p != nil {
 		return p.Form + ", in " + p.Where
 	}
-	if d.Job.Op == protocol.DecodeEvent {
-		return d.Job.Flaw
+	if d.Job.Reads() {
+		return suite.Words(d.Job.Flaw)
 	}
 	return ""
 }
@@ -159,10 +179,18 @@ func formOf(d *Divergence) string {
 func (r *Report) expected(d *Divergence) string {
 	job := d.Job
 	switch p := d.Probe(); {
+	case d.Symptom == nowAccepted:
+		return "a refusal, as when the known list was written"
+	case d.Symptom == nowRefused:
+		return "an answer, as when the known list was written"
 	case d.Check == CheckResource:
 		return "a refusal"
 	case p != nil && r.Policy != nil:
-		v, err := modelDecode(job.Node, p.Wire, *r.Policy)
+		policy, isLax := r.VariantPolicies[d.Seen.Variant]
+		if !isLax {
+			policy = *r.Policy
+		}
+		v, err := modelDecode(job.Node, p.Wire, policy)
 		if err != nil {
 			return err.Error()
 		}
@@ -176,7 +204,7 @@ func (r *Report) expected(d *Divergence) string {
 		return "a refusal"
 	case d.Check == CheckCompile:
 		return "it compiles"
-	case d.Check == CheckDecode || job.Op == protocol.DecodeEvent:
+	case d.Check == CheckDecode || job.Reads():
 		return model.FormatValue(job.Decoded(), &job.Decodes)
 	}
 	return written(job.Topics, job.Wire)
@@ -185,7 +213,7 @@ func (r *Report) expected(d *Divergence) string {
 // actual prints what the target gave.
 func actual(d *Divergence) string {
 	o := d.Seen
-	wasRead := o.Check == CheckDecode || o.Check == CheckPolicy || d.Job.Op == protocol.DecodeEvent
+	wasRead := o.Check == CheckDecode || o.Check == CheckPolicy || d.Job.Reads()
 	if wasRead || o.Status != Answered {
 		return returned(d.Job.Decoded(), o)
 	}

@@ -18,9 +18,13 @@ type Options struct {
 	// Limit caps the cases that are run, if it is positive.
 	Limit int
 	// Policy is nil if the target's leniencies are only profiled.
-	Policy   *model.Policy
-	Known    Known
-	NoShrink bool
+	Policy *model.Policy
+	// VariantPolicies has the variants that are held to another policy.
+	VariantPolicies map[string]model.Policy
+	Known           Known
+	// SkipZeroSize leaves out the known list's cases with () or T[0].
+	SkipZeroSize bool
+	NoShrink     bool
 	// ProbesPerSite is how many cases get each sort of damage. 0 means 3.
 	ProbesPerSite int
 	Progress      func(phase string, done, total uint64)
@@ -32,17 +36,24 @@ type Outcome struct {
 	// limit, and Skipped hold a type that is known to crash the target.
 	Cases, LeftOut, Capped, Skipped int
 	Probes                          int
-	Areas                           []Area
-	Covered                         Covered
-	Groups                          []*Group
-	Profile                         []ProfileEntry
-	Readings                        []Reading
+	// Masked counts the divergences on cases that have a trigger of the known list, and that no entry accounts for.
+	Masked   int
+	Areas    []Area
+	Covered  Covered
+	Groups   []*Group
+	Profile  []ProfileEntry
+	Readings []Reading
 	// Stopped says why the run did not finish.
 	Stopped string
 	Seconds float64
 
 	// met has the entries of the known list that accounted for something.
 	met map[*knownEntry]bool
+	// standings has the entries whose smallest case was run.
+	standings map[*knownEntry]*standing
+	// isNew has the divergences that the known list does not account for.
+	isNew   map[*Divergence]bool
+	results []result
 }
 
 type runner struct {
@@ -55,7 +66,11 @@ type runner struct {
 	patterns patterns
 	ofEntry  map[*knownEntry]*Group
 	tried    map[attempt][]*Divergence
-	crashing map[string]bool // families of probes
+	crashing map[suite.Damage]bool
+	rechecks map[caseName]*recheck
+	// owner has the divergences that are an entry's smallest case, and contradicts those that the list denies.
+	owner       map[*Divergence]*knownEntry
+	contradicts map[*Divergence]bool
 	// lastCrash is the input that last ended the target's process.
 	lastCrash           string
 	shrinksLeft, rounds int
@@ -77,6 +92,10 @@ func Run(ctx context.Context, target Target, s *suite.Suite, tasks []suite.Task,
 	if err != nil {
 		return nil, err
 	}
+	extra, err := r.planRechecks(ctx, queue)
+	if err != nil {
+		return nil, err
+	}
 	for total := len(queue); len(queue) > 0 && r.outcome.Stopped == ""; {
 		if o.Progress != nil {
 			o.Progress("cases", uint64(total-len(queue)), uint64(total))
@@ -87,7 +106,7 @@ func Run(ctx context.Context, target Target, s *suite.Suite, tasks []suite.Task,
 		}
 		crashed := false
 		for i, answer := range answers {
-			crashed = r.record(queue[i], answer) || crashed
+			crashed = r.record(&queue[i], answer) || crashed
 		}
 		queue = queue[len(answers):]
 		r.stop(ctx, err)
@@ -96,6 +115,7 @@ func Run(ctx context.Context, target Target, s *suite.Suite, tasks []suite.Task,
 			queue = r.avoidCrashes(queue)
 		}
 	}
+	r.runRechecks(ctx, extra)
 	r.settle(ctx)
 	r.stop(ctx, nil)
 	slices.SortStableFunc(r.outcome.Groups, compareGroups)
@@ -105,8 +125,10 @@ func Run(ctx context.Context, target Target, s *suite.Suite, tasks []suite.Task,
 
 func newRunner(target Target, s *suite.Suite, o Options) *runner {
 	r := &runner{Options: o, target: target, info: target.Info(), suite: s, ofEntry: map[*knownEntry]*Group{},
-		tried: map[attempt][]*Divergence{}, crashing: map[string]bool{}}
-	r.outcome.met = map[*knownEntry]bool{}
+		tried: map[attempt][]*Divergence{}, crashing: map[suite.Damage]bool{}, rechecks: map[caseName]*recheck{},
+		owner: map[*Divergence]*knownEntry{}, contradicts: map[*Divergence]bool{}}
+	r.outcome = Outcome{met: map[*knownEntry]bool{}, standings: map[*knownEntry]*standing{},
+		isNew: map[*Divergence]bool{}}
 	for _, p := range o.Known.patterns {
 		r.patterns = append(r.patterns, new(*p))
 	}
@@ -170,6 +192,7 @@ func (r *runner) takes(t suite.Task) bool { return Takes(r.target, r.info, t) }
 func (r *runner) plan(tasks []suite.Task) (jobs []Job, err error) {
 	picker := suite.Picker{PerSite: cmp.Or(r.ProbesPerSite, 3)}
 	for _, t := range tasks {
+		r.outcome.Covered.offer(t)
 		switch {
 		case t.Op != "" && !slices.Contains(r.info.Ops, t.Op):
 			r.outcome.Covered.notDeclared(t.Op)
@@ -192,13 +215,14 @@ func (r *runner) plan(tasks []suite.Task) (jobs []Job, err error) {
 	return jobs, nil
 }
 
-func (r *runner) record(job Job, answer Answer) (crashed bool) {
-	found := divergences(job, answer, r.Policy)
+func (r *runner) record(planned *Job, answer Answer) (crashed bool) {
+	job := *planned
+	found := r.judge(job, answer)
 	r.outcome.Cases++
 	r.outcome.Covered.add(job)
 	r.profile(job, answer)
 	r.count(job, answer, found)
-	r.pending = append(r.pending, found...)
+	r.keep(newResult(planned, answer, found), answer)
 	for _, d := range found {
 		if d.Seen.Status != Crashed {
 			continue
@@ -206,7 +230,7 @@ func (r *runner) record(job Job, answer Answer) (crashed bool) {
 		crashed, r.lastCrash = true, job.String()
 		if p := d.Probe(); p != nil {
 			r.lastCrash += " (" + p.Form + ")"
-			r.crashing[p.Family] = r.crashing[p.Family] || job.Op != protocol.Resource
+			r.crashing[p.Damage] = r.crashing[p.Damage] || job.Op != protocol.Resource
 		}
 	}
 	// A compiler's answers are dear, so shrinking reuses them.
@@ -223,7 +247,7 @@ func (r *runner) avoidCrashes(queue []Job) []Job {
 	})
 	before := len(queue)
 	queue = slices.DeleteFunc(queue, func(job Job) bool {
-		if len(fatal) == 0 {
+		if len(fatal) == 0 || r.recheckOf(&job) != nil {
 			return false
 		}
 		has := traitsOf(job)
@@ -231,7 +255,7 @@ func (r *runner) avoidCrashes(queue []Job) []Job {
 	})
 	r.outcome.Skipped += before - len(queue)
 	for i := range queue {
-		queue[i].Probes = slices.DeleteFunc(queue[i].Probes, func(p suite.Probe) bool { return r.crashing[p.Family] })
+		queue[i].Probes = slices.DeleteFunc(queue[i].Probes, func(p suite.Probe) bool { return r.crashing[p.Damage] })
 	}
 	return queue
 }

@@ -13,9 +13,9 @@ import (
 const (
 	compilerWave    = 24
 	compilerShrinks = 24
-	compilerRounds  = 2
-	// roundJobs is how many smaller cases a compiler is given in a round.
-	roundJobs      = 120
+	compilerRounds  = 3
+	// roundJobs is how many smaller cases a compiler is given in a round. It fits in one of Solcore's batches.
+	roundJobs      = 60
 	libraryShrinks = 400
 )
 
@@ -70,7 +70,8 @@ func (r *runner) advance(d **Divergence, candidates *[]suite.Task, width int) (w
 func (r *runner) isOtherBug(edited, from *Divergence) bool {
 	newLocus := len(edited.Loci) > 0 && !slices.Contains(from.Loci, edited.Loci[0]) && edited.scope() != atomScope
 	newZeroSize := edited.Job.ZeroSize() && !from.Job.ZeroSize()
-	return newLocus || newZeroSize || r.patterns.explain(edited) != nil
+	isInOtherVariant := len(from.Variants) > 0 && !slices.Contains(edited.Variants, from.Variants[0])
+	return newLocus || isInOtherVariant || newZeroSize || r.patterns.explain(edited) != nil
 }
 
 func (r *runner) smaller(d *Divergence) []suite.Task {

@@ -1,0 +1,272 @@
+package diff
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"example.com/abicheck/enum"
+	"example.com/abicheck/internal/common/protocol"
+	"example.com/abicheck/internal/common/suite"
+	"example.com/abicheck/model"
+)
+
+// A recheck is what a known list has about one case. Every run asks for the case again, whatever its own cases are.
+type recheck struct {
+	entries []*knownEntry
+	stances []*stance
+	// isPlanned is set once a job has the case.
+	isPlanned bool
+}
+
+// A standing is what became of an entry's smallest case.
+type standing struct {
+	// stands is set if it still diverges as the entry says. Otherwise others has its divergences in the same check.
+	stands bool
+	others []*Divergence
+}
+
+// listRechecks returns the cases in the list's order.
+func (r *runner) listRechecks() (order []caseName) {
+	at := func(name caseName) *recheck {
+		if r.rechecks[name] == nil {
+			r.rechecks[name], order = &recheck{}, append(order, name)
+		}
+		return r.rechecks[name]
+	}
+	for _, e := range r.Known.Divergences {
+		for _, name := range e.cases() {
+			at(name).entries = append(at(name).entries, e)
+		}
+	}
+	for _, s := range r.Known.Wires {
+		at(s.caseName).stances = append(at(s.caseName).stances, s)
+	}
+	return order
+}
+
+func (e *knownEntry) cases() []caseName {
+	if e.former != nil {
+		return e.former.cases
+	}
+	return []caseName{e.caseName}
+}
+
+// lacksProbe reports whether the entry is about a damaged wire and does not say which, as in format 1.
+func (e *knownEntry) lacksProbe() bool { return e.Check == CheckPolicy && e.Probe == "" }
+
+// recheckOf returns nil unless the list speaks of the job's case.
+func (r *runner) recheckOf(job *Job) *recheck {
+	if len(r.rechecks) == 0 {
+		return nil
+	}
+	return r.rechecks[job.name()]
+}
+
+// planRechecks gives the run's own jobs the probes that the list needs, and returns jobs for its other cases.
+func (r *runner) planRechecks(ctx context.Context, queue []Job) (extra []Job, err error) {
+	names := r.listRechecks()
+	for i := range queue {
+		if c := r.recheckOf(&queue[i]); c != nil {
+			c.prepare(&queue[i])
+		}
+	}
+	var tasks []suite.Task
+	needsStandard := false
+	for _, name := range names {
+		switch {
+		case r.rechecks[name].isPlanned:
+		case name.Op == "" || name.Op == protocol.Arguments:
+			if task, err := r.parseTask(name); err == nil { // if not, the report says that it was not run
+				tasks = append(tasks, task)
+			}
+		default:
+			needsStandard = true
+		}
+	}
+	if needsStandard {
+		standard, err := r.suite.Tasks(ctx, suite.Selection{Dear: r.info.Compiler}, r.takes)
+		if err != nil {
+			return nil, err
+		}
+		tasks = append(tasks, slices.DeleteFunc(standard, suite.Task.IsRoundTrip)...)
+	}
+	for _, task := range tasks {
+		job, err := NewJob(r.suite, task)
+		isLeftOut := err != nil || !r.takes(task) || r.SkipZeroSize && task.ZeroSize()
+		if !isLeftOut && r.recheckOf(&job) != nil && !r.recheckOf(&job).isPlanned {
+			extra = append(extra, job)
+		}
+	}
+	compiles := slices.DeleteFunc(slices.Clone(extra), r.failedToCompile)
+	extra = append(compiles, slices.DeleteFunc(extra, func(job Job) bool { return !r.failedToCompile(job) })...)
+	for i := range extra {
+		r.recheckOf(&extra[i]).prepare(&extra[i])
+	}
+	return extra, nil
+}
+
+func (r *runner) parseTask(name caseName) (task suite.Task, err error) {
+	t, err := r.info.Dialect.ParseType(name.Type)
+	if err != nil {
+		return task, err
+	}
+	if name.Op == protocol.Arguments && t.Kind != model.Tuple {
+		return task, errors.New("an argument list is a tuple")
+	}
+	v, err := r.info.Dialect.ParseValue(t, name.Value)
+	return suite.Task{Case: enum.Case{Type: t, Value: v}, Operation: suite.Operation{Op: name.Op}}, err
+}
+
+// prepare adds the probes that the list names.
+func (c *recheck) prepare(job *Job) {
+	c.isPlanned, job.EncodeOnly = true, false
+	if job.Op != "" { // it has all of its own
+		return
+	}
+	var wanted []string
+	for _, e := range c.entries {
+		wanted = append(wanted, hyphenated(e.Probe))
+	}
+	wantsAll := slices.ContainsFunc(c.entries, (*knownEntry).lacksProbe)
+	for _, s := range c.stances {
+		wanted = append(wanted, s.probeNames()...)
+	}
+	for _, probe := range suite.Probes(job.Node, &job.Value) {
+		has := slices.ContainsFunc(job.Probes, func(own suite.Probe) bool { return own.Name == probe.Name })
+		if !has && (wantsAll || slices.Contains(wanted, hyphenated(probe.Name))) {
+			job.Probes = append(job.Probes, probe)
+		}
+	}
+}
+
+// runRechecks runs the list's cases that the run did not have. They are not counted among its cases.
+func (r *runner) runRechecks(ctx context.Context, jobs []Job) {
+	for len(jobs) > 0 && r.outcome.Stopped == "" {
+		// A case that does not compile goes alone, which saves bisecting its batch.
+		size := len(jobs)
+		if i := slices.IndexFunc(jobs, r.failedToCompile); i >= 0 {
+			size = max(i, 1)
+		}
+		answers, err := r.target.Run(ctx, jobs[:size])
+		for i, answer := range answers {
+			result := newResult(&jobs[i], answer, r.judge(jobs[i], answer))
+			result.found = slices.DeleteFunc(result.found, func(d *Divergence) bool { return !r.isListed(d) })
+			r.keep(result, answer)
+		}
+		jobs = jobs[len(answers):]
+		r.stop(ctx, err)
+	}
+}
+
+func (r *runner) failedToCompile(job Job) bool {
+	return slices.ContainsFunc(r.recheckOf(&job).entries, func(e *knownEntry) bool { return e.Check == CheckCompile })
+}
+
+// isListed reports whether the list speaks of the very question that a recheck diverges on. What only this run's
+// policy forbids is no change.
+func (r *runner) isListed(d *Divergence) bool {
+	c := r.recheckOf(&d.Job)
+	isForbidden := d.Leniency != nil
+	inEntry := slices.ContainsFunc(c.entries, func(e *knownEntry) bool {
+		return r.isOwn(e, &d.Job, d.Seen) && (!isForbidden || e.Symptom == symptomNames[overAccepted])
+	})
+	return inEntry || slices.ContainsFunc(c.stances, func(s *stance) bool { return s.contradicts(d) })
+}
+
+// isOwn reports whether an observation of the entry's case answers the entry's own question.
+func (r *runner) isOwn(e *knownEntry, job *Job, o Observation) bool {
+	d := &Divergence{Job: *job, Seen: o}
+	if p := d.Probe(); p != nil {
+		isWanted := p.Name == e.Probe || e.lacksProbe()
+		return observedAs(e.Check) == CheckPolicy && isWanted && r.entryReaches(e, d)
+	}
+	isOwnCheck := o.Check == e.Check || e.Check == CheckCompile
+	return isOwnCheck && (d.scope() != siteScope || r.entryReaches(e, d))
+}
+
+func (r *runner) patternsOf(e *knownEntry) patterns {
+	return r.patterns.filter(func(p *pattern) bool { return p.entry == e })
+}
+
+func (r *runner) entryReaches(e *knownEntry, d *Divergence) bool {
+	return slices.ContainsFunc(r.patternsOf(e), func(p *pattern) bool { return p.reaches(d) })
+}
+
+// keep takes in a result, and compares it with what the list has about its case.
+func (r *runner) keep(kept result, answer Answer) {
+	r.outcome.results = append(r.outcome.results, kept)
+	r.pending = append(r.pending, kept.found...)
+	c := r.recheckOf(kept.job)
+	if c == nil {
+		return
+	}
+	for _, s := range c.stances {
+		r.pending = append(r.pending, s.changes(kept, answer)...)
+		for _, d := range kept.found {
+			r.contradicts[d] = r.contradicts[d] || s.contradicts(d)
+		}
+	}
+	for _, e := range c.entries {
+		r.noteStanding(e, kept)
+	}
+}
+
+func (r *runner) noteStanding(e *knownEntry, kept result) {
+	own := func() *standing {
+		if r.outcome.standings[e] == nil {
+			r.outcome.standings[e] = &standing{}
+		}
+		return r.outcome.standings[e]
+	}
+	for _, o := range kept.agreed {
+		// Without the policy that forbade a wire, only a refusal shows that it is no longer accepted.
+		isUnjudged := e.Symptom == symptomNames[overAccepted] && o.Status != Refused
+		if !isUnjudged && r.isOwn(e, kept.job, o) {
+			own()
+		}
+	}
+	for _, d := range kept.found {
+		switch {
+		case !r.isOwn(e, kept.job, d.Seen):
+		case r.patternsOf(e).explain(d) == nil:
+			own().others = append(own().others, d)
+		default:
+			own().stands = true
+			r.owner[d] = e
+			r.contradicts[d] = r.contradicts[d] || e.former.contradicts(d)
+		}
+	}
+}
+
+// seemsFixed reports whether the entry's smallest case was run, and does not diverge as the entry says.
+func (o *Outcome) seemsFixed(e *knownEntry) bool {
+	return o.standings[e] != nil && !o.standings[e].stands
+}
+
+// isFixed also requires that the case diverges in no new way.
+func (o *Outcome) isFixed(e *knownEntry) bool {
+	isNew := func(d *Divergence) bool { return o.isNew[d] }
+	return o.seemsFixed(e) && !slices.ContainsFunc(o.standings[e].others, isNew)
+}
+
+// isUnlisted reports whether the list has another answer to the same request, so that none of its patterns applies.
+func (r *runner) isUnlisted(d *Divergence) bool {
+	if r.contradicts[d] {
+		return true
+	}
+	if len(r.Known.Answers) == 0 {
+		return false
+	}
+	if wrong, same := r.Known.Answers.wasWrong(d); wrong && !same && !r.mayShowFix(d) {
+		return true
+	}
+	return r.Known.Answers.wasRight(d)
+}
+
+// mayShowFix reports whether the case holds a bug that has been fixed. If it holds another too, its answer changes.
+func (r *runner) mayShowFix(d *Divergence) bool {
+	return slices.ContainsFunc(r.patterns, func(p *pattern) bool {
+		return r.outcome.seemsFixed(p.entry) && p.scope != siteScope && d.caseTraits().hasAll(p.needs)
+	})
+}
