@@ -14,7 +14,7 @@ import (
 )
 
 // A cache keeps compiled code by its source and compiler. The zero cache keeps nothing.
-// It only saves time, so a file that cannot be read or written is passed over.
+// It only saves time, so a file that is damaged, or cannot be read or written, is passed over.
 type cache struct{ dir, identity string }
 
 func newCache(identity string) cache {
@@ -29,16 +29,33 @@ func (c cache) path(source string) string {
 	return filepath.Join(c.dir, fmt.Sprintf("%x.json", sha256.Sum256([]byte(c.identity+"\x00"+source))))
 }
 
-func (c cache) load(source string) (builds []build) {
-	data, err := os.ReadFile(c.path(source))
-	if c.dir == "" || err != nil || json.Unmarshal(data, &builds) != nil || len(builds) == 0 {
+// A cached is one file. Its checksum keeps damaged code from passing for the compiler's.
+type cached struct {
+	Checksum string
+	Builds   []build
+}
+
+func (c cache) checksum(source string, builds []build) string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q", c.identity, source, builds)))
+}
+
+func (c cache) load(source string) []build {
+	if c.dir == "" {
 		return nil
 	}
-	return builds
+	data, err := os.ReadFile(c.path(source))
+	if err != nil {
+		return nil
+	}
+	var file cached
+	if json.Unmarshal(data, &file) != nil || file.Checksum != c.checksum(source, file.Builds) {
+		return nil
+	}
+	return file.Builds
 }
 
 func (c cache) store(source string, builds []build) {
-	data, err := json.Marshal(builds)
+	data, err := json.Marshal(cached{c.checksum(source, builds), builds})
 	if c.dir != "" && err == nil && os.MkdirAll(c.dir, 0o755) == nil {
 		_ = cli.Write(c.path(source), data)
 	}

@@ -16,10 +16,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"example.com/abicheck/internal/abidiff/diff"
-	"example.com/abicheck/internal/abidiff/process"
+	"example.com/abicheck/internal/common/child"
+	"example.com/abicheck/internal/common/interp"
 	"example.com/abicheck/internal/common/markup"
-	"example.com/abicheck/internal/common/protocol"
-	"example.com/abicheck/internal/common/suite"
 	"example.com/abicheck/model"
 )
 
@@ -29,11 +28,13 @@ type toolchain interface {
 	Supports(t *model.Type) bool
 	render(jobs []diff.Job) contract
 	// compile works in dir, which it may fill. A failure of the source is a *compileError.
-	compile(ctx context.Context, dir, source string, log *process.Tail) ([]build, error)
+	compile(ctx context.Context, dir, source string, log *child.Tail) ([]build, error)
 	// revertData is what the compiler's code reverts with on a leniency, if that is known.
 	revertData(l model.Leniency) (data []byte, known bool)
 	// identity changes with anything that could change the code. It is empty where that cannot be told.
 	identity() string
+	// unchecked names the ways in which the language uses the ABI that no contract here does.
+	unchecked() []string
 }
 
 // A build is a contract's creation code under one setting of the compiler.
@@ -45,6 +46,11 @@ type build struct {
 type compileError struct{ message string }
 
 func (e *compileError) Error() string { return e.message }
+
+// A timeout is a failure that counts only if it repeats, since the machine may have stalled.
+type timeout struct{ *compileError }
+
+func (t timeout) Unwrap() error { return t.compileError }
 
 // Options are what every compiler target takes.
 type Options struct {
@@ -86,14 +92,11 @@ func newCompiler(ctx context.Context, t toolchain, options Options, defaultBatch
 
 // Run implements [diff.Target]. On an interrupt it returns the answers before the first that is missing.
 func (c *Compiler) Run(ctx context.Context, jobs []diff.Job) ([]diff.Answer, error) {
-	answers, cores := make([]diff.Answer, len(jobs)), runtime.GOMAXPROCS(0)
+	answers := make([]diff.Answer, len(jobs))
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(cores)
-	// Equal batches, in a multiple of the cores, finish together.
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	// The batches do not depend on the machine, so neither do their cost and what the compiler makes of them.
 	batches := (len(jobs) + c.options.Batch - 1) / c.options.Batch
-	if batches > 1 {
-		batches = min((batches+cores-1)/cores*cores, len(jobs))
-	}
 	for i := range batches {
 		from, to := i*len(jobs)/batches, (i+1)*len(jobs)/batches
 		group.Go(func() error { return c.runBatch(ctx, jobs[from:to], answers[from:to]) })
@@ -106,7 +109,16 @@ func (c *Compiler) Run(ctx context.Context, jobs []diff.Job) ([]diff.Answer, err
 }
 
 // runBatch bisects a batch that does not compile, to find the cases at fault.
-func (c *Compiler) runBatch(ctx context.Context, jobs []diff.Job, answers []diff.Answer) error {
+func (c *Compiler) runBatch(ctx context.Context, jobs []diff.Job, answers []diff.Answer) (err error) {
+	defer func() { // this is not the goroutine on which the program looks for a failure of changed rules
+		switch failure := recover().(type) {
+		case nil:
+		case interp.Panic:
+			err = fmt.Errorf("a rule panicked: %w", failure)
+		default:
+			panic(failure)
+		}
+	}()
 	k := c.render(jobs)
 	builds, err := c.build(ctx, k)
 	if _, rejected := errors.AsType[*compileError](err); !rejected {
@@ -139,13 +151,16 @@ func (c *Compiler) build(ctx context.Context, k contract) ([]build, error) {
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	var log process.Tail
+	var log child.Tail
 	name := fmt.Sprintf("batches/%04d", c.batches.Add(1))
 	builds := c.cache.load(k.source)
 	if builds == nil {
 		builds, err = c.compile(ctx, dir, k.source, &log)
 	} else {
 		_, _ = fmt.Fprintln(&log, "from the cache") // a tail takes every write
+	}
+	if _, timedOut := errors.AsType[timeout](err); timedOut && ctx.Err() == nil {
+		builds, err = c.compile(ctx, dir, k.source, &log)
 	}
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
@@ -160,10 +175,16 @@ func (c *Compiler) build(ctx context.Context, k contract) ([]build, error) {
 	return builds, cmp.Or(errSource, c.options.Save(name+".log", []byte(log.String()+"\n")), err)
 }
 
-// Takes implements [diff.Choosy]. Source code cannot give a function the name of a type.
-func (c *Compiler) Takes(t suite.Task) bool {
-	return t.Op != protocol.SelectorABI || !strings.HasPrefix(t.Preimage, "uint(")
+// Policies implements [diff.Lax].
+func (c *Compiler) Policies() map[string]model.Policy {
+	if lax, isLax := c.toolchain.(diff.Lax); isLax {
+		return lax.Policies()
+	}
+	return nil
 }
+
+// Unchecked implements [diff.Partial].
+func (c *Compiler) Unchecked() []string { return c.unchecked() }
 
 // All returns the function that starts each compiler, by the name of its target.
 func All() map[string]func(context.Context, Options) (*Compiler, error) {

@@ -21,6 +21,8 @@ type contract struct {
 	source, extension, language, comment string
 	encoders                             [][]encoder
 	echoes                               [][]echo
+	// readers has, by job, calls that decode the job's wire from memory and return the bytes that encode the result.
+	readers map[int][]encoder
 }
 
 // An encoder is a call that builds a job's value from source, and returns or logs what the job makes of it.
@@ -59,17 +61,25 @@ func valuesOf(job diff.Job) []model.Value {
 
 func isEchoed(job diff.Job) bool { return job.IsRoundTrip() || job.Op == protocol.Resource }
 
-func (e echo) arguments(wire []byte) []byte {
+func (e echo) arguments(job diff.Job, wire []byte) []byte {
 	if e.takesBytes {
-		return box(wire)
+		return box(job, wire)
 	}
 	return wire
 }
 
-var bytesNode, _ = model.Solidity.Codec().Compile(&model.Type{Kind: model.Bytes})
+var bytesType = &model.Type{Kind: model.Bytes}
 
-func box(wire []byte) []byte {
-	boxed, _ := bytesNode.Encode(&model.Value{Bytes: wire}) // any bytes are a value
+// listOf returns the node of an argument list under the job's rules, which a compiler also follows in the methods
+// that carry its cases.
+func listOf(job diff.Job, members ...*model.Type) *model.Node {
+	list, _ := job.Node.Codec().CompileArgs(&model.Type{Kind: model.Tuple, Parts: members}) // they are atoms
+	return list
+}
+
+// box encodes a wire as bytes. It is empty if changed rules refuse bytes so long.
+func box(job diff.Job, wire []byte) []byte {
+	boxed, _ := listOf(job, bytesType).Encode(&model.Value{Items: []model.Value{{Bytes: wire}}})
 	return boxed
 }
 
@@ -86,7 +96,7 @@ func (k contract) run(b build, jobs []diff.Job, answers []diff.Answer) error {
 	for i, job := range jobs {
 		for _, e := range k.encoders[i] {
 			result := deployed.Call(e.calldata, 0)
-			o := observe(result, e.boxed)
+			o := observe(result, e.boxed, job)
 			if len(result.Logs) == 1 {
 				o.Topics, o.Wire = protocol.FromLog(result.Logs[0]).Topics, result.Logs[0].Data
 			}
@@ -99,11 +109,16 @@ func (k contract) run(b build, jobs []diff.Job, answers []diff.Answer) error {
 				answers[i] = append(answers[i], o)
 			}
 		}
+		for _, reader := range k.readers[i] {
+			o := observeEcho(deployed.Call(reader.calldata, 0), reader.boxed, job)
+			o.Check, o.Variant = diff.CheckDecode, variantOf(b.Variant, reader.variant)
+			answers[i] = append(answers[i], o)
+		}
 	}
 	return nil
 }
 
-func observe(result evm.Result, boxed bool) diff.Observation {
+func observe(result evm.Result, boxed bool, job diff.Job) diff.Observation {
 	if result.Err != nil {
 		message := fmt.Sprintf("%v, with %s", result.Err, suite.Hex(result.Data))
 		return diff.Observation{Status: diff.Refused, Message: message}
@@ -111,15 +126,29 @@ func observe(result evm.Result, boxed bool) diff.Observation {
 	if !boxed {
 		return diff.Observation{Status: diff.Answered, Wire: append([]byte{}, result.Data...)}
 	}
-	v, err := bytesNode.Decode(result.Data, model.SolcPolicy)
+	v, err := listOf(job, bytesType).Decode(result.Data, model.SolcPolicy)
 	if err != nil {
 		return diff.Observation{Status: diff.Garbled, Message: "it returned " + suite.Hex(result.Data)}
 	}
-	return diff.Observation{Status: diff.Answered, Wire: append([]byte{}, v.Bytes...)}
+	return diff.Observation{Status: diff.Answered, Wire: append([]byte{}, v.Items[0].Bytes...)}
+}
+
+// observeEcho also reads the value that came back.
+func observeEcho(result evm.Result, boxed bool, job diff.Job) diff.Observation {
+	o := observe(result, boxed, job)
+	if o.Status != diff.Answered {
+		return o
+	}
+	// What was echoed must be whole, or a value cut short would pass for zeros.
+	policy := model.Strict.Allow(model.Padding).Allow(model.Trailing).Allow(model.OffsetGap).Allow(model.EnumTag)
+	if v, err := job.Node.Decode(o.Wire, policy); err == nil {
+		o.Value = v
+	}
+	return o
 }
 
 func (e echo) run(routes *routes, job diff.Job) (observations []diff.Observation) {
-	selector, problem := routes.find(e, e.arguments(job.Wire))
+	selector, problem := routes.find(e, e.arguments(job, job.Wire))
 	if problem != "" {
 		observations = []diff.Observation{{Check: diff.CheckDecode, Status: diff.Misdirected, Message: problem}}
 	}
@@ -127,15 +156,8 @@ func (e echo) run(routes *routes, job diff.Job) (observations []diff.Observation
 		return observations
 	}
 	decode := func(check string, probe int, wire []byte) {
-		o := observe(routes.contract.Call(slices.Concat(selector[:], e.arguments(wire)), 0), e.boxed)
-		if o.Check, o.Probe = check, probe; o.Status == diff.Answered {
-			// What was echoed must be whole, or a value cut short would pass for zeros.
-			policy := model.Strict.Allow(model.Padding).Allow(model.Trailing).
-				Allow(model.OffsetGap).Allow(model.EnumTag)
-			if v, err := job.Node.Decode(o.Wire, policy); err == nil {
-				o.Value = v
-			}
-		}
+		o := observeEcho(routes.contract.Call(slices.Concat(selector[:], e.arguments(job, wire)), 0), e.boxed, job)
+		o.Check, o.Probe = check, probe
 		observations = append(observations, o)
 	}
 	decode(diff.CheckDecode, 0, job.Wire)

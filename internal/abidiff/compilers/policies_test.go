@@ -13,7 +13,7 @@ import (
 	"example.com/abicheck/enum"
 	"example.com/abicheck/internal/abidiff/diff"
 	"example.com/abicheck/internal/abidiff/evm"
-	"example.com/abicheck/internal/abidiff/process"
+	"example.com/abicheck/internal/common/child"
 	"example.com/abicheck/internal/common/suite"
 	"example.com/abicheck/internal/dev/testenv"
 	"example.com/abicheck/model"
@@ -73,7 +73,7 @@ func deployEchoes(t *testing.T, chain toolchain, types []string) (all []echoed) 
 	}
 	jobs := jobsOf(s, cases, chain.Supports)
 	k := chain.render(jobs)
-	for _, b := range testenv.Must(chain.compile(t.Context(), t.TempDir(), k.source, &process.Tail{})) {
+	for _, b := range testenv.Must(chain.compile(t.Context(), t.TempDir(), k.source, &child.Tail{})) {
 		deployed := testenv.Must(evm.Deploy(b.Creation))
 		for i, job := range jobs {
 			for _, e := range k.echoes[i] {
@@ -98,7 +98,7 @@ func holdPolicy(t *testing.T, policy model.Policy, methods []echoed) {
 			continue // it asks for more than gas would pay for
 		}
 		compared++
-		got := observe(m.contract.Call(slices.Concat(m.selector[:], wire), 0), m.boxed)
+		got := observe(m.contract.Call(slices.Concat(m.selector[:], wire), 0), m.boxed, m.job)
 		agrees := got.Status == diff.Refused
 		if err == nil {
 			accepted++
@@ -183,7 +183,7 @@ func TestEntriesAreWhatSolcsCodeMakesOfThem(t *testing.T) {
 		return wire
 	}
 	creation := testenv.Must(compiler.compile(t.Context(), t.TempDir(), "Solidity", source,
-		false, false, &process.Tail{}))
+		false, false, &child.Tail{}))
 	deployed := testenv.Must(evm.Deploy(append(creation, encode("constructor(string,uint8)", `("é",7)`)...)))
 	for _, c := range [][4]string{
 		{"get()", "()", "(string,uint8)", `("é",7)`},

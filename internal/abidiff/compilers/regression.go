@@ -59,7 +59,7 @@ func (c *Compiler) callsOf(k contract, d *diff.Divergence) (calls []testCall, ex
 			return
 		}
 		if boxed && status == "success" {
-			want = box(want)
+			want = box(d.Job, want)
 		}
 		input := testInput{variantOf(verb+" "+d.Job.String(), variant), hex.EncodeToString(calldata), "0"}
 		calls = append(calls, testCall{"call", input, &testOutput{status, hex.EncodeToString(want)}})
@@ -79,7 +79,10 @@ func (c *Compiler) callsOf(k contract, d *diff.Divergence) (calls []testCall, ex
 		}
 	}
 	for _, e := range k.echoes[0] {
-		add(e.variant, "echo", slices.Concat(e.selector[:], e.arguments(sent)), e.boxed, status, want)
+		add(e.variant, "echo", slices.Concat(e.selector[:], e.arguments(d.Job, sent)), e.boxed, status, want)
+	}
+	for _, reader := range k.readers[0] {
+		add(reader.variant, "decode", reader.calldata, reader.boxed, status, want)
 	}
 	return calls, exact
 }

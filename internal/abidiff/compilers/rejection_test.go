@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"example.com/abicheck/internal/abidiff/diff"
-	"example.com/abicheck/internal/abidiff/process"
+	"example.com/abicheck/internal/common/child"
 	"example.com/abicheck/internal/common/suite"
 	"example.com/abicheck/internal/dev/testenv"
 	"example.com/abicheck/model"
@@ -16,7 +16,7 @@ import (
 // rejecting is a compiler that refuses arrays, in a message of several lines.
 type rejecting struct{ solcore }
 
-func (rejecting) compile(_ context.Context, dir, source string, _ *process.Tail) ([]build, error) {
+func (rejecting) compile(_ context.Context, dir, source string, _ *child.Tail) ([]build, error) {
 	if !strings.Contains(source, "DynArray") {
 		return []build{{Creation: []byte{0}}}, nil // it deploys no code
 	}

@@ -11,7 +11,8 @@ import (
 	"path/filepath"
 
 	"example.com/abicheck/internal/abidiff/diff"
-	"example.com/abicheck/internal/abidiff/process"
+	"example.com/abicheck/internal/common/child"
+	"example.com/abicheck/internal/common/protocol"
 	"example.com/abicheck/internal/common/suite"
 	"example.com/abicheck/model"
 )
@@ -101,12 +102,29 @@ func (s solcore) Info() diff.Info {
 	if s.dialect == model.SolcoreRS {
 		elements, decoded = "word", "no unit or sum outside an enum"
 	}
-	return diff.Info{Name: s.dialect.String(), Version: s.revision + " with solc " + s.solc.version, Dialect: s.dialect,
-		Compiler: true, DearDecoding: true, Policy: new(s.dialect.Policy()), Caveat: s.caveat(),
+	info := diff.Info{Name: s.dialect.String(), Version: s.revision + " with solc " + s.solc.version,
+		Dialect: s.dialect, Compiler: true, DearDecoding: true, Policy: new(s.dialect.Policy()), Caveat: s.caveat(),
 		Variants: []string{"encoding in fresh memory, and in used memory"},
 		Fragment: fmt.Sprintf("values of up to %d stack words; arrays of %s; no tup in an enum. "+
 			"A type is also decoded if it has no tup, and %s; past the 500 smallest cases, only about every eighth is.",
 			maxStack, elements, decoded)}
+	if s.hasMemoryChecks() {
+		info.Ops = []protocol.Op{protocol.Packed}
+		info.Variants = append(info.Variants, "decoding from calldata, and to depth 1 also from memory")
+	}
+	return info
+}
+
+// hasMemoryChecks reports whether the standard library's concat and memory reader are tested. Their source has been
+// compiled only by Solcore with the .solc syntax.
+func (s solcore) hasMemoryChecks() bool { return s.dialect == model.Solcore && s.syntax == &solcSyntax }
+
+func (s solcore) unchecked() []string {
+	always := []string{"calldata arrays", "methods with several parameters"}
+	if s.hasMemoryChecks() {
+		return append(always, "damaged wires in memory")
+	}
+	return append(always, "decoding from memory", "packing")
 }
 
 func (s solcore) caveat() string {
@@ -177,7 +195,7 @@ func (solcore) revertData(l model.Leniency) ([]byte, bool) {
 	return data, known
 }
 
-func (s solcore) compile(ctx context.Context, dir, source string, log *process.Tail) ([]build, error) {
+func (s solcore) compile(ctx context.Context, dir, source string, log *child.Tail) ([]build, error) {
 	in := func(name string) string { return filepath.Join(dir, name) }
 	main := in("main" + s.syntax.extension)
 	if err := os.WriteFile(main, []byte(source), 0o600); err != nil {

@@ -7,7 +7,7 @@ type solcoreSyntax struct {
 	applied, enum, between string
 	// function and method take a name, the parameters and the result.
 	function, method string
-	// choose takes the arms, and each arm its number.
+	// choose takes the arms, and each arm its number and its result.
 	choose, arm string
 }
 
@@ -17,7 +17,7 @@ var solcSyntax = solcoreSyntax{
 	imports:   "import std.{*};\nimport std.dispatch.{*};\nimport std.Generic.{*};\nimport std.ABIGeneric.{*};\n",
 	applied:   "%s(%s)", enum: "data %s = %s;", between: " | ",
 	function: "function %s(%s) -> %s {", method: "public function %s(%s) -> %s {",
-	choose: "    match n {\n%s    | _ => return abi_encode(which);\n    }\n", arm: "    | %d => return case%[1]d();\n",
+	choose: "    match n {\n%s    | _ => return abi_encode(which);\n    }\n", arm: "    | %d => return %s;\n",
 }
 
 // solSyntax is that of later revisions, such as 0976798e.
@@ -27,5 +27,5 @@ var solSyntax = solcoreSyntax{
 		"import * from std.ABIGeneric;\n",
 	applied: "%s<%s>", enum: "enum %s { %s }", between: ", ",
 	function: "function %s(%s) returns (%s) {", method: "function %s(%s) public returns (%s) {",
-	choose: "%s    return abi_encode(which);\n", arm: "    if (n == %d) { return case%[1]d(); }\n",
+	choose: "%s    return abi_encode(which);\n", arm: "    if (n == %d) { return %s; }\n",
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/ethereum/go-ethereum/common"
 
 	"example.com/abicheck/internal/abidiff/diff"
-	"example.com/abicheck/internal/abidiff/process"
+	"example.com/abicheck/internal/common/child"
 	"example.com/abicheck/internal/common/protocol"
 	"example.com/abicheck/internal/common/suite"
 	"example.com/abicheck/model"
@@ -44,7 +44,11 @@ func (solidity) Supports(t *model.Type) bool              { return !suite.ZeroSi
 func (solidity) revertData(model.Leniency) ([]byte, bool) { return nil, true }
 func (s solidity) identity() string                       { return s.solc.digest }
 
-func (s solidity) compile(ctx context.Context, dir, source string, log *process.Tail) (builds []build, err error) {
+func (solidity) unchecked() []string {
+	return []string{"abi.decode", "the decoding of return data", "constructor arguments", "custom errors"}
+}
+
+func (s solidity) compile(ctx context.Context, dir, source string, log *child.Tail) (builds []build, err error) {
 	for _, p := range pipelines {
 		creation, err := s.solc.compile(ctx, dir, "Solidity", source, p.viaIR, p.optimize, log)
 		if err != nil {

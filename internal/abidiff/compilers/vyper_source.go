@@ -17,6 +17,8 @@ type vyperSource struct {
 	echoes           map[string][]echo // by parameters
 	// before4 is set for Vyper 0.3, which has other names for some things.
 	before4 bool
+	// decoder is the name of the built-in that decodes.
+	decoder string
 	// maxItems and maxBytes are the bounds in the job that is being written.
 	maxItems, maxBytes int
 	locals             int
@@ -25,7 +27,7 @@ type vyperSource struct {
 func (v vyper) render(jobs []diff.Job) contract {
 	k := contract{extension: ".vy", language: "python", comment: "#"}
 	s := vyperSource{names: map[string]string{}, echoes: map[string][]echo{},
-		before4: strings.HasPrefix(v.version, "0.3.")}
+		before4: strings.HasPrefix(v.version, "0.3."), decoder: v.decoder}
 	for i, job := range jobs {
 		s.maxItems, s.maxBytes = 4, 3*model.WordBytes
 		s.widen(&job.Value)
@@ -88,14 +90,10 @@ func (s *vyperSource) echoesOf(i int, job diff.Job) []echo {
 	}
 	add(echo{variant: "parameters"}, strings.Join(declared, ", "), last, job.Types()...)
 	if !job.HasList() {
-		decode := "abi_decode"
-		if s.before4 {
-			decode = "_abi_decode"
-		}
 		// There is room for a block that has been moved.
 		room := model.WordBytes * (2*s.maxWords(job.Type) + 2)
 		add(echo{variant: "abi_decode", takesBytes: true}, fmt.Sprintf("wire: Bytes[%d]", room),
-			fmt.Sprintf("return %s(wire, %s)", decode, s.typeName(job.Type)), bytesNode.Type())
+			fmt.Sprintf("return %s(wire, %s)", s.decoder, s.typeName(job.Type)), bytesType)
 	}
 	return s.echoes[key]
 }
