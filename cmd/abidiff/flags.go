@@ -10,6 +10,7 @@ import (
 	"example.com/abicheck/enum"
 	"example.com/abicheck/internal/abidiff/targets"
 	"example.com/abicheck/internal/common/cli"
+	"example.com/abicheck/internal/common/rulesfile"
 	"example.com/abicheck/internal/common/suite"
 	"example.com/abicheck/model"
 )
@@ -26,10 +27,11 @@ type options struct {
 	skip, out  string
 	noShrink   bool
 	policy     *model.Policy
+	rules      *rulesfile.Flag
 }
 
 func addFlags(cmd *cobra.Command) *options {
-	o, flags := &options{cmd: cmd}, cmd.Flags()
+	o, flags := &options{cmd: cmd, rules: rulesfile.Add(cmd)}, cmd.Flags()
 	flags.BoolVar(&o.Random, "random", false, "random cases in place of the standard ones")
 	flags.BoolVar(&o.Cover, "cover", false, "a case for each induction step to --depth, smallest first")
 	flags.Uint64Var(&o.Seed, "seed", 0, "seed of the random cases (default: the clock, or 1 for your own types)")
@@ -48,7 +50,8 @@ func addFlags(cmd *cobra.Command) *options {
 	flags.BoolVar(&o.Compiler.NoCache, "no-cache", false, "compile every contract again")
 	cli.Policy(cmd, &o.policy,
 		"fail on a leniency outside this `policy` (default: a compiler's own; none for a library)")
-	flags.DurationVar(&o.Library.Limit, "case-timeout", 5*time.Second, "how long a library may take over one request")
+	flags.DurationVar(&o.Library.Limit, "case-timeout", 5*time.Second,
+		"how long a library may take over one request; a time-out counts only if it repeats")
 	flags.IntVar(&o.Library.MemoryMiB, "memory-limit", targets.DefaultMemoryMiB,
 		"`MiB` that an adapter may use, on Linux; 0 is no limit")
 	flags.DurationVar(&o.Compiler.Limit, "tool-timeout", 10*time.Minute,

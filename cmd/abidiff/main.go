@@ -35,7 +35,8 @@ Exit codes: 0 agrees, 1 diverges, 2 bad usage or a missing tool, 3 interrupted.`
   abidiff --target eth-abi --library 4.2.1 --abi out/
   abidiff --target viem --random --seed 7 --n 1000 --policy solc
   abidiff --target solc --solc node_modules/.bin/solcjs --known known.json
-  abidiff --exec './my-adapter' --cover`,
+  abidiff --exec './my-adapter' --cover
+  abidiff --target solcore --rules my-rules.go`,
 	}
 	addRun(root)
 	root.AddCommand(&cobra.Command{Use: targets.ServeGeth, Hidden: true, RunE: func(*cobra.Command, []string) error {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"example.com/abicheck/counterexamples"
+	"example.com/abicheck/internal/common/interp"
 	"example.com/abicheck/internal/common/protocol"
 	"example.com/abicheck/internal/dev/testenv"
 	"example.com/abicheck/model"
@@ -23,13 +25,20 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"abidiff": main, "adapter": adapter})
 }
 
-// adapter serves the model with a planted fault, or with a bad habit on arrays of bool.
+// adapter serves the model with a planted fault, with a rules file, or with a bad habit on arrays of bool.
 func adapter() {
 	fault, notPlanted := counterexamples.FaultNamed(os.Args[1])
 	if notPlanted != nil {
 		fault.Dialect = model.Solidity
 	}
 	rules := fault.Rules(fault.Dialect)
+	hasHabit := notPlanted != nil
+	if os.Args[1] == "rules" {
+		hasHabit = false
+		text := string(testenv.Must(os.ReadFile(os.Args[2])))
+		change := interp.Change{Files: []interp.File{{Name: os.Args[2], Text: text}}, Function: "Change"}
+		rules = testenv.Must(testenv.Must(interp.Load(interp.Stock(), change)).Rules(model.Solcore)).Mixed()
+	}
 	impl := protocol.Model(rules.Codec(), "<b>|")
 	impl.Hello.Ops = nil // as an adapter of the first release
 	if os.Args[1] == "greets" {
@@ -40,7 +49,7 @@ func adapter() {
 	}
 	decode := impl.Decode
 	impl.Decode = func(t *model.Type, wire []byte) (*model.Value, error) {
-		if !strings.Contains(t.Signature(), "bool[]") || notPlanted == nil {
+		if !strings.Contains(t.Signature(), "bool[]") || !hasHabit {
 			return decode(t, wire)
 		}
 		switch os.Args[1] {
@@ -56,6 +65,18 @@ func adapter() {
 				kept = append(kept, bytes.Repeat([]byte{1}, 64<<20))
 			}
 		case "hang":
+			time.Sleep(time.Hour)
+		case "stalls": // once, as a machine may
+			if os.Mkdir("stalled", 0o700) == nil {
+				time.Sleep(time.Hour)
+			}
+			return decode(t, wire)
+		case "spins":
+			for range math.MaxInt {
+			}
+		case "interrupts":
+			abidiff, _ := os.FindProcess(os.Getppid())
+			_ = abidiff.Signal(os.Interrupt)
 			time.Sleep(time.Hour)
 		case "flood":
 			for {

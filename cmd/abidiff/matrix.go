@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -82,26 +83,39 @@ func checkAll(ctx context.Context, runs []*run) error {
 	return errors.Join(errs...)
 }
 
+// compareAll writes the page before each target and after the last, so that it never shows an earlier run.
 func compareAll(ctx context.Context, runs []*run, out string) error {
-	if err := checkAll(ctx, runs); err != nil {
+	if err := checkAll(ctx, runs); err != nil && ctx.Err() == nil {
+		return err
+	}
+	if err := os.MkdirAll(out, 0o755); err != nil {
 		return err
 	}
 	var reports []*diff.Report
-	verdict := diff.Agrees
-	for _, r := range runs {
-		report, err := r.compare(ctx)
-		if err != nil {
-			return err
-		}
-		reports = append(reports, report)
-		if verdict != diff.Diverges && report.Verdict != diff.Agrees {
-			verdict = report.Verdict
+	m, err := writeMatrix(reports, runs, out)
+	for err == nil && ctx.Err() == nil && len(reports) < len(runs) {
+		var report *diff.Report
+		if report, err = runs[len(reports)].compare(ctx); err == nil {
+			reports = append(reports, report)
+			m, err = writeMatrix(reports, runs, out)
+		} else if ctx.Err() != nil {
+			err = nil // the page already says what was not run
 		}
 	}
-	m := matrix.New(reports)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(cli.Print(m.Summary()+"The comparison is in "+out+".\n"), exitFor(m.Verdict))
+}
+
+// writeMatrix takes the reports of the first runs.
+func writeMatrix(reports []*diff.Report, runs []*run, out string) (*matrix.Matrix, error) {
+	var notRun []string
+	for _, r := range runs[len(reports):] {
+		notRun = append(notRun, filepath.Base(r.out))
+	}
+	m := matrix.New(reports, notRun...)
 	page, err := m.HTML()
-	err = errors.Join(err, cli.Write(filepath.Join(out, "matrix.html"), page),
-		cli.Write(filepath.Join(out, "matrix.md"), []byte(m.Markdown())),
-		cli.Print(m.Summary()+"The comparison is in "+out+".\n"))
-	return cmp.Or(err, exitFor(verdict))
+	return m, errors.Join(err, cli.Write(filepath.Join(out, "matrix.html"), page),
+		cli.Write(filepath.Join(out, "matrix.md"), []byte(m.Markdown())))
 }

@@ -89,9 +89,12 @@ func (r *run) compare(ctx context.Context) (*diff.Report, error) {
 	defer targets.Close(target)
 	var progress cli.Progress
 	info := target.Info()
-	o := diff.Options{Policy: r.policy, NoShrink: r.noShrink, Progress: progress.Update}
+	o := diff.Options{Policy: r.policy, NoShrink: r.noShrink, SkipZeroSize: r.SkipZeroSize, Progress: progress.Update}
 	if o.Policy == nil && info.Compiler {
 		o.Policy = info.Policy
+		if lax, isLax := target.(diff.Lax); isLax {
+			o.VariantPolicies = lax.Policies()
+		}
 	}
 	if r.Cover && r.has("n") {
 		o.Limit = r.N
@@ -102,7 +105,11 @@ func (r *run) compare(ctx context.Context) (*diff.Report, error) {
 	if o.Known, err = r.readKnown(info); err != nil {
 		return nil, err
 	}
-	s := suite.New(info.Dialect)
+	codec, err := r.rules.Codec(info.Dialect)
+	if err != nil {
+		return nil, err
+	}
+	s := suite.Of(codec)
 	tasks, name, err := r.tasks(ctx, s, target)
 	if err != nil {
 		return nil, err
@@ -116,6 +123,9 @@ func (r *run) compare(ctx context.Context) (*diff.Report, error) {
 		return nil, err
 	}
 	report := diff.NewReport(ctx, target, name, outcome, o)
+	if r.rules.IsSet() {
+		report.Rules = &diff.Rules{File: r.rules.Path, SHA256: r.rules.Hash()}
+	}
 	return report, folder.WriteReport(report)
 }
 

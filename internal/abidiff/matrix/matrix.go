@@ -21,6 +21,8 @@ type Matrix struct {
 	Checks, Leniencies []Row
 	Splits             []Split
 	Sections           []Section
+	// Verdict is the worst of the targets'. Unfinished is a sentence that names those that were not run, if any.
+	Verdict, Unfinished string
 }
 
 // A Row has a cell for each target.
@@ -56,9 +58,13 @@ type Case struct {
 	Language, Snippet                      string
 }
 
-// New compares reports of one dialect.
-func New(reports []*diff.Report) *Matrix {
-	m := &Matrix{Splits: splits(reports)}
+// New compares reports of one dialect. notRun names the targets that have none.
+func New(reports []*diff.Report, notRun ...string) *Matrix {
+	m := &Matrix{Splits: splits(reports), Verdict: diff.Agrees}
+	if len(notRun) > 0 {
+		m.Verdict = diff.Incomplete
+		m.Unfinished = "INCOMPLETE. These have not been run: " + strings.Join(notRun, ", ") + "."
+	}
 	for _, c := range checks {
 		m.Checks = append(m.Checks, Row{Name: c.name})
 	}
@@ -66,6 +72,9 @@ func New(reports []*diff.Report) *Matrix {
 		m.Leniencies = append(m.Leniencies, Row{Name: family})
 	}
 	for i, r := range reports {
+		if m.Verdict != diff.Diverges && r.Verdict != diff.Agrees {
+			m.Verdict = r.Verdict
+		}
 		name := strings.TrimSpace(r.Target.Name + " " + r.Target.Version)
 		m.Targets, m.Scopes = append(m.Targets, name), append(m.Scopes, scopeOf(name, r))
 		section := Section{Target: name}
@@ -84,6 +93,9 @@ func New(reports []*diff.Report) *Matrix {
 func scopeOf(name string, r *diff.Report) string {
 	text := fmt.Sprintf("%s ran %s (%s) and %s. Its fragment: %s", name, markup.Count(r.Cases, "case"), r.Suite,
 		markup.Count(r.Probes, "damaged wire"), r.Target.Fragment)
+	if r.Rules != nil {
+		text += " It was held to the rules of " + r.Rules.File + "."
+	}
 	if r.Stopped != "" {
 		text += " The run was stopped: " + r.Stopped + "."
 	}

@@ -43,13 +43,16 @@ func (m *Matrix) Summary() string {
 		rows = append(rows, cells)
 	}
 	return markup.Table("", rows) + "\nImplementations get different values from " +
-		markup.Count(len(m.Splits), "sort") + " of wire.\n"
+		markup.Count(len(m.Splits), "sort") + " of wire.\n" + strings.TrimLeft(m.Unfinished+"\n", "\n")
 }
 
 // Markdown returns matrix.md.
 func (m *Matrix) Markdown() string {
 	var b strings.Builder
 	b.WriteString("# Implementations side by side\n\n")
+	if m.Unfinished != "" {
+		b.WriteString("**" + markup.Text(m.Unfinished) + "**\n\n")
+	}
 	for _, scope := range m.Scopes {
 		b.WriteString("- " + markup.Text(scope) + "\n")
 	}
