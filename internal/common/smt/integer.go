@@ -18,10 +18,10 @@ func roundUp(x float64) float64 {
 	return math.Nextafter(x, math.Inf(1))
 }
 
-func sum(a, b float64) float64     { return roundUp(a + b) }
-func product(a, b float64) float64 { return roundUp(a * b) }
-func first(a, _ float64) float64   { return a }
-func second(_, b float64) float64  { return b }
+func sum(a, b float64) float64      { return roundUp(a + b) }
+func product(a, b float64) float64  { return roundUp(a * b) }
+func quotient(a, b float64) float64 { return min(a, roundUp(math.Ceil(a/b)+1)) }
+func second(_, b float64) float64   { return b }
 
 // Plus returns x + y.
 func (x Int) Plus(y Int) Int {
@@ -61,10 +61,17 @@ func (x Int) Over(c int) Int {
 	return If(x.AtLeast(Num(0)), x.floor(c), Num(0).Minus(negated.floor(c)))
 }
 
-func (x Int) floor(c int) Int { return arithmetic("div", first, x, Num(c)) }
+func (x Int) floor(c int) Int { return arithmetic("div", quotient, x, Num(c)) }
 
 // Rem returns x % c, which has the sign of x as in Go.
-func (x Int) Rem(c int) Int { return x.Minus(x.Over(c).Times(Num(c))) }
+func (x Int) Rem(c int) Int {
+	if x.sym == nil {
+		return Num(x.n % c)
+	}
+	rest := x.Minus(x.Over(c).Times(Num(c)))
+	rest.sym.magnitude = min(x.Magnitude(), Num(c).Magnitude())
+	return rest
+}
 
 // MaxShift is the greatest constant that a term may be shifted by.
 const MaxShift = 62

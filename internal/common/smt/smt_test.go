@@ -76,3 +76,19 @@ func TestAMissingSolverSaysHowToGetOne(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestAMagnitudeBoundsItsTermAndShrinksWithDivision(t *testing.T) {
+	const most = 1000
+	x := smt.FreeInt("x", most)
+	for _, c := range []struct {
+		term           smt.Int
+		largest, slack float64
+	}{
+		{x.Over(7), most / 7, 2}, {x.Over(-1), most, 0}, {x.Rsh(3), most >> 3, 1},
+		{x.Rem(16), 15, 1}, {x.Rem(-5000), most, 0},
+	} {
+		if got := c.term.Magnitude(); got < c.largest || got > c.largest+c.slack {
+			t.Errorf("a term that can reach %v has the magnitude %v", c.largest, got)
+		}
+	}
+}
