@@ -49,6 +49,8 @@ func (r *Result) verdictOn(law *LawResult) (Verdict, string) {
 		return Violated, ""
 	case len(r.Unfinished) > 0 && !finishedAlone:
 		return Incomplete, strings.Join(r.Unfinished, "; ")
+	case law.Unconfirmed != "" && law.FailedSteps == 0 && r.Proof != nil:
+		return Incomplete, "a part of its proof was not done"
 	case law.Unconfirmed != "" || law.FailedSteps > 0:
 		return Incomplete, "a check that it rests on failed, but no case was found that violates it"
 	case law.Inapplicable != "":
