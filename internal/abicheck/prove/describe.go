@@ -1,111 +1,162 @@
 package prove
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"example.com/abicheck/internal/common/interp"
+	"example.com/abicheck/internal/core/claim"
 	"example.com/abicheck/laws"
+	"example.com/abicheck/model"
 )
 
+// hypothesis is what a step assumes of each part. docs/proof.md has the same sentences.
+var hypothesis = []string{
+	"A part has any layout that meets the invariant.",
+	"Let a part's value meet the side conditions. Encode it in a region that starts at any word, with its head at " +
+		"any position from 0, and its cursor anywhere from the end of that head on. Then it writes each word of its " +
+		"head and its tail once, and no other word. Its tail starts at the cursor, and a static part has none.",
+	"Decode it from the same region and position, on a wire that has those words. Let the reader's end be at the " +
+		"cursor if the part is dynamic, and anywhere from the end of its head to the end of the wire if it is static. " +
+		"Then under any policy it gives the value, needs no leniency, and moves the reader's end over its tail.",
+	"Let the strict decoder accept a part on any wire, with the reader's end anywhere from the end of the part's " +
+		"head to the end of the wire, and let the result meet the side conditions. Then the head, and the words that " +
+		"the reader's end moved over, are the encoding of the result with the cursor where that end was. " +
+		"The end stays within the wire, and does not move for a static part.",
+}
+
 // describe turns what the steps showed into counts for each law, and the text of the proof.
-func describe(result *laws.Result, shared *setting, steps []*step) {
-	var invariants []string
-	for _, each := range shared.invariants {
-		invariants = append(invariants, each.says)
-	}
-	proof := result.Proof
-	proof.Hypothesis = []string{
-		"Each part has any layout for which " + strings.Join(invariants, "; ") + ".",
-		"A child's head may be at any position of a region with any base, and its tail cursor anywhere past " +
-			"that head. It writes just its own head and tail, and a static child has no tail.",
-		"From those words alone, under any policy, the child decodes to its value.",
-		"If the strict decoder accepts a child, the words that it passed over are the child's encoding.",
-	}
+func (j *judge) describe() {
+	proof := j.result.Proof
+	proof.Hypothesis = slices.Clone(hypothesis)
+	proof.Hypothesis[0] += " For these rules that is: " + strings.Join(j.invariantsInWords(), "; ") + "."
 	proof.Trusted = []string{
 		"The interpreter, and the meaning that the proof gives to each method of Writer and Reader. " +
 			"Tests hold both to the compiled codec.",
 		"The argument from steps to whole values, which docs/proof.md gives.",
 		"The solver, " + proof.Solver + ". With --smt, another can check the obligations again.",
 	}
-	for _, s := range steps {
-		s.addTo(rowFor(proof, s))
-		for i := range result.Laws {
-			s.countFor(&result.Laws[i])
+	for _, s := range j.steps {
+		s.addTo(j.rowFor(s))
+		for _, law := range claim.Inductive {
+			if result := j.result.Law(law.Name); result != nil {
+				s.addToLaw(law, result)
+			}
+		}
+		if s.gap != nil {
+			j.noteGap(s)
 		}
 	}
-	proof.Unreached = unreached(steps)
+	proof.Unreached = unreached(j.steps)
 }
 
-func rowFor(proof *laws.Proof, s *step) *laws.ProofStep {
+func (j *judge) noteGap(s *step) {
+	gap := lead{form: s.form, finding: *s.gap}
+	gap.says = "The step for " + s.title + " is not finished. " + gap.says
+	if s.isDual {
+		gap.laws = []string{claim.StrictSection.Name}
+	}
+	j.leaveOpen(gap)
+}
+
+func (j *judge) stepsOf(row model.Form) []*step {
+	return slices.DeleteFunc(slices.Clone(j.steps), func(s *step) bool { return s.row.Name != row.Name })
+}
+
+// account holds what ran against the grammar and the change. Whatever did not run leaves the laws open.
+func (j *judge) account() {
+	var ran []string
+	for _, row := range j.Rules.Dialect.Forms() {
+		steps := j.stepsOf(row)
+		if len(steps) > 0 {
+			ran = append(ran, j.Rules.Uses(row)...)
+		} else if !j.OnlyChanged {
+			j.leaveOpen(lead{finding: finding{says: "The form " + row.Name + " has no step. Try a higher --max-parts."}})
+		}
+		hasGap := slices.ContainsFunc(steps, func(s *step) bool { return s.gap != nil })
+		if !hasGap && slices.ContainsFunc(steps, func(s *step) bool { return s.finished > 0 }) {
+			j.result.Proof.Forms = append(j.result.Proof.Forms, row.Name)
+			j.result.Scope.Forms = append(j.result.Scope.Forms, steps[0].title)
+		}
+	}
+	for _, name := range j.result.Scope.Changed {
+		const tagBytes = "TagBytes"
+		isIdle := !slices.Contains(ran, name)
+		if name == tagBytes {
+			isIdle = !j.usedTags()
+		}
+		if isIdle {
+			j.leaveOpen(lead{rule: name, finding: finding{says: name + " is changed, but no form of the " +
+				j.Rules.Dialect.String() + " dialect runs it, so nothing is proved of that change. " +
+				"Use a --dialect that has it, or leave it out."}})
+		}
+	}
+}
+
+func (j *judge) rowFor(s *step) *laws.ProofStep {
+	proof := j.result.Proof
 	i := slices.IndexFunc(proof.Steps, func(row laws.ProofStep) bool { return row.Constructor == s.title })
-	if i < 0 {
-		i = len(proof.Steps)
-		proof.Steps = append(proof.Steps, laws.ProofStep{Constructor: s.title})
+	if i >= 0 {
+		return &proof.Steps[i]
 	}
-	row := &proof.Steps[i]
+	row := laws.ProofStep{Constructor: s.title}
 	if s.rule != "" {
-		row.Layout, row.Encode, row.Decode = s.rules.Named(s.form.rule).Where()
+		row.Layout, row.Encode, row.Decode = s.rules.For(s.row).Where()
 	}
-	return row
+	proof.Steps = append(proof.Steps, row)
+	return &proof.Steps[len(proof.Steps)-1]
 }
 
 func (s *step) addTo(row *laws.ProofStep) {
 	const casesNamed = 8
 	row.Paths += s.finished
 	for _, label := range s.cases {
-		if !s.isDual && len(row.Cases) < casesNamed && !slices.Contains(row.Cases, label) {
-			row.Cases = append(row.Cases, label)
+		if !s.isDual && len(row.Cases) < casesNamed {
+			row.Cases = appendNew(row.Cases, label)
 		}
 	}
-	for o, both := range s.tallies {
-		for _, t := range both {
-			if t.proved+t.failed == 0 {
-				continue
-			}
-			line := lineFor(row, obligation(o))
-			line.Proved, line.Failed = line.Proved+t.proved, line.Failed+t.failed
-			for name := range strings.SplitSeq(t.needed.String(), ", ") {
-				if name != "" && !slices.Contains(line.Needs, name) {
-					line.Needs = append(line.Needs, name)
-				}
-			}
-		}
+	for about, t := range s.tallies {
+		line := lineFor(row, about.obligation)
+		line.Proved, line.Failed = line.Proved+t.proved, line.Failed+t.failed
+		line.Needs = appendNew(line.Needs, t.needed...)
+		slices.Sort(line.Needs)
 	}
 }
 
-func lineFor(row *laws.ProofStep, o obligation) *laws.Obligation {
-	rank := func(name string) int {
-		return slices.IndexFunc(obligationTexts[:], func(t struct{ name, says string }) bool { return t.name == name })
-	}
-	i, found := slices.BinarySearchFunc(row.Obligations, int(o), func(line laws.Obligation, o int) int {
-		return cmp.Compare(rank(line.Name), o)
-	})
-	if !found {
-		row.Obligations = slices.Insert(row.Obligations, i,
-			laws.Obligation{Name: obligationTexts[o].name, Says: obligationTexts[o].says})
+// lineFor finds or adds an obligation's line. They stand in the order of the table.
+func lineFor(row *laws.ProofStep, o claim.Obligations) *laws.Obligation {
+	i := 0
+	for each := range claim.All.Each() {
+		isListed := i < len(row.Obligations) && row.Obligations[i].Name == each.Name()
+		if each == o && !isListed {
+			row.Obligations = slices.Insert(row.Obligations, i, laws.Obligation{Name: o.Name(), Says: o.Says()})
+		}
+		if each == o {
+			break
+		}
+		if isListed {
+			i++
+		}
 	}
 	return &row.Obligations[i]
 }
 
-func (s *step) countFor(law *laws.LawResult) {
-	if s.isDual && law.Name != strictSection {
-		return
-	}
-	for o, both := range s.tallies {
-		for sort, t := range both {
-			if provable[law.Name].has(obligation(o), sort == 1) {
-				law.Steps, law.FailedSteps = law.Steps+t.proved, law.FailedSteps+t.failed
-			}
+// countsFor reports whether a law rests on what this step shows of a subject.
+func (s *step) countsFor(law *claim.Law, about subject) bool {
+	return s.isStepOf(law) && s.restsOn(law, about.dynamic)&about.obligation != 0
+}
+
+func (s *step) isStepOf(law *claim.Law) bool { return !s.isDual || law == claim.StrictSection }
+
+func (s *step) addToLaw(law *claim.Law, result *laws.LawResult) {
+	for about, t := range s.tallies {
+		if s.countsFor(law, about) {
+			result.Steps, result.FailedSteps = result.Steps+t.proved, result.FailedSteps+t.failed
 		}
 	}
-	if s.gap != "" && law.Unconfirmed == "" {
-		law.Unconfirmed = "The step for " + s.title + " is not finished: " + s.gap + "."
-	}
-	if s.unrolled != "" && law.Scope == "" {
-		law.Scope = fmt.Sprintf("The loop at %s was only unrolled, so this covers the cases in which it turns at "+
+	if s.unrolled != "" && result.Scope == "" && s.isStepOf(law) {
+		result.Scope = fmt.Sprintf("The loop at %s was only unrolled, so this covers the cases in which it turns at "+
 			"most %d times. Children and Each can be proved for any length.", s.unrolled, interp.Unrolled)
 	}
 }

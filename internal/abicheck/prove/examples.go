@@ -3,76 +3,111 @@ package prove
 import (
 	"fmt"
 	"maps"
+	"math/big"
 	"slices"
-	"strconv"
 	"strings"
 
 	"example.com/abicheck/internal/common/smt"
+	"example.com/abicheck/internal/core/claim"
 	"example.com/abicheck/model"
 )
 
-// This file turns a failed obligation into cases to try.
+// This file asks the solver for small numbers on which a goal fails.
 
-// An example has a value for each symbol of a path on which a claim fails.
+// An example has a value for each symbol of a path.
 type example struct {
 	failure
 	values smt.Model
-	// leaves counts the runs of words made so far, so that each can have a number of its own.
-	leaves int
+	// pinned holds just where each symbol has that value.
+	pinned smt.Bool
 }
 
-// largestExample bounds the sum of an example's widths, lengths and positions.
+// largestExample bounds the sum of the widths, lengths and positions in a case that is built.
 const largestExample = 1 << 19
 
-// examples returns small ones: the smallest, and the smallest in which no part is empty.
+// examples returns small ones: the smallest, and the smallest in which no part is empty. A bound on a stored
+// number is a little tighter than the codec needs, so each of those also comes with a length that is one more.
 func (f failure) examples() (found []*example) {
 	if f.answer != smt.Sat {
 		return nil
 	}
 	for _, roomy := range []bool{false, true} {
-		goal := f.refutation
+		wanted := f.refutation
 		for _, wish := range f.wishes(roomy) {
-			if f.scope.Check(smt.All(goal, wish)) == smt.Sat {
-				goal = smt.All(goal, wish)
+			if f.scope.Check(smt.All(wanted, wish)) == smt.Sat {
+				wanted = smt.All(wanted, wish)
 			}
 		}
-		if answer, values := f.scope.Solve(f.smallest(goal), f.wanted()); answer == smt.Sat {
-			found = append(found, &example{failure: f, values: values})
+		e := f.solve(f.smallest(wanted))
+		if e == nil {
+			continue
+		}
+		found = append(found, e)
+		if length := f.symbol("length"); f.obligation == claim.NoWrap {
+			found = append(found, f.solve(f.smallest(smt.All(wanted, length.Above(smt.BigNum(e.value(length)))))))
 		}
 	}
-	return found
+	return slices.DeleteFunc(found, func(e *example) bool { return e == nil })
 }
 
-func (f failure) wanted() (terms []smt.Term) {
-	for _, name := range slices.Sorted(maps.Keys(f.symbols)) {
-		terms = append(terms, f.symbols[name])
+func (p *path) symbolNames() []string { return slices.Sorted(maps.Keys(p.symbols)) }
+
+// solve returns an example in which the formula holds, or nil.
+func (f failure) solve(wanted smt.Bool) *example {
+	var symbols []smt.Term
+	for _, name := range f.symbolNames() {
+		symbols = append(symbols, f.symbols[name])
 	}
-	if f.node != nil {
-		terms = append(terms, f.node.frame.Head, f.node.content.items, f.node.content.bytes, f.node.content.atom)
+	answer, values := f.scope.Solve(wanted, symbols)
+	if answer != smt.Sat {
+		return nil
 	}
-	for i := 0; f.decoded != nil && i < len(f.decoded.reads); i++ {
-		terms = append(terms, f.decoded.reads[i].address)
+	e, pins := &example{failure: f, values: values}, []smt.Bool{wanted}
+	for _, symbol := range symbols {
+		value := values.Of(symbol)
+		switch x := symbol.(type) {
+		case smt.Bool:
+			pins = append(pins, x.Is(smt.Truth(value.Sign() != 0)))
+		case smt.Word:
+			pins = append(pins, x.Is(smt.WordOf(wordOf(value))))
+		case smt.Int:
+			pins = append(pins, x.Is(smt.BigNum(value)))
+		}
 	}
-	return terms
+	e.pinned = smt.All(pins...)
+	return e
 }
 
-func (f failure) symbol(name string) smt.Int {
-	x, _ := f.symbols[name].(smt.Int)
+func wordOf(n *big.Int) (x model.Word) {
+	x.SetFromBig(n)
 	return x
+}
+
+// symbol returns the number of that name, which is 0 if the path has none.
+func (p *path) symbol(name string) smt.Int {
+	x, _ := p.symbols[name].(smt.Int)
+	return x
+}
+
+// tailOf returns the symbol for the tail of a part, if the value has an item of it.
+func (n *node) tailOf(part int) (tail smt.Int, isUsed bool) {
+	if n.Kind.IsChoice() {
+		return n.symbol("item0_tail"), part == n.content.branch
+	}
+	tail, isUsed = n.symbols[fmt.Sprintf("item%d_tail", part)].(smt.Int)
+	return tail, isUsed
 }
 
 // wishes are what makes an example one that can be built, the most important first.
 func (f failure) wishes(roomy bool) (wishes []smt.Bool) {
 	at, cursor := f.symbol("at"), f.symbol("cursor")
-	wishes = append(wishes, f.symbol("base").Is(zero), f.symbol("claimed").Is(zero))
+	wishes = append(wishes, f.symbol("capacity").AtMost(smt.Num(smallestCapacity)),
+		f.symbol("base").Is(zero), f.symbol("claimed").Is(zero))
 	if f.node == nil {
 		return wishes
 	}
 	for i, part := range f.node.parts {
-		tail, isUsed := f.symbols[fmt.Sprintf("item%d_tail", i)].(smt.Int)
-		if f.Kind.IsChoice() {
-			tail, isUsed = f.symbol("item0_tail"), i == f.node.content.branch
-		}
+		tail, isUsed := f.node.tailOf(i)
 		wishes = append(wishes, part.Dynamic.Not(), smt.All(part.Dynamic, smt.Truth(isUsed)).Implies(tail.AtLeast(one)))
 		if roomy {
 			wishes = append(wishes, part.Head.AtLeast(one))
@@ -86,22 +121,33 @@ func (f failure) wishes(roomy bool) (wishes []smt.Bool) {
 	return append(wishes, smt.Any(at.AtLeast(one), cursor.AtMost(f.node.frame.Head.Plus(smt.Num(nearby)))))
 }
 
-// smallest narrows the goal to the least sum of its widths, lengths and positions.
-func (f failure) smallest(goal smt.Bool) smt.Bool {
-	size := zero
-	for _, name := range slices.Sorted(maps.Keys(f.symbols)) {
+// size is the sum of a path's widths, lengths and positions.
+func (p *path) size() (size smt.Int) {
+	for _, name := range p.symbolNames() {
 		isSize := name != "capacity" && !strings.HasSuffix(name, "wire") && !strings.Contains(name, "read")
 		if isSize {
-			size = size.Plus(f.symbol(name))
+			size = size.Plus(p.symbol(name))
 		}
 	}
-	within := func(limit int) smt.Bool { return smt.All(goal, size.AtMost(smt.Num(limit))) }
-	if f.scope.Check(within(largestExample)) != smt.Sat {
-		return goal
+	if p.isDual && p.node != nil {
+		size = size.Plus(p.node.content.items).Plus(p.node.content.bytes)
 	}
-	low, high := -1, largestExample
+	return size
+}
+
+// smallest narrows a formula to its least size.
+func (p *path) smallest(wanted smt.Bool) smt.Bool {
+	const first, growth, last = 8, 16, 1 << 43
+	size := p.size()
+	within := func(limit int) smt.Bool { return smt.All(wanted, size.AtMost(smt.Num(limit))) }
+	low, high := -1, first
+	for ; p.scope.Check(within(high)) != smt.Sat; low, high = high, high*growth {
+		if high >= last {
+			return wanted
+		}
+	}
 	for high-low > 1 {
-		if middle := (low + high) / 2; f.scope.Check(within(middle)) == smt.Sat {
+		if middle := (low + high) / 2; p.scope.Check(within(middle)) == smt.Sat {
 			high = middle
 		} else {
 			low = middle
@@ -110,184 +156,76 @@ func (f failure) smallest(goal smt.Bool) smt.Bool {
 	return within(high)
 }
 
-func (e *example) int(name string) int {
-	if e.symbols[name] == nil {
-		return 0
+// value returns any term's value in the example.
+func (e *example) value(t smt.Term) *big.Int {
+	if !e.values.Has(t) {
+		_, found := e.scope.Solve(e.pinned, []smt.Term{t})
+		maps.Copy(e.values, found)
 	}
-	return e.values.Int(e.symbols[name])
+	return e.values.Of(t)
 }
 
-// String lists the symbols that are not 0.
+// int is value, cut to 62 bits and a sign.
+func (e *example) int(t smt.Term) int {
+	e.value(t)
+	return e.values.Int(t)
+}
+
+func (e *example) holds(p smt.Bool) bool { return e.value(p).Sign() != 0 }
+
+// extent says where some words are.
+func (e *example) extent(s span) string {
+	first, size := e.value(s.address), e.int(s.size)
+	switch {
+	case size < 1:
+		return "empty"
+	case size == 1:
+		return fmt.Sprintf("word %d", first)
+	}
+	return fmt.Sprintf("words %d to %d", first, e.value(s.end().Minus(one)))
+}
+
+// content says what a word holds.
+func (e *example) content(s span) string {
+	switch {
+	case s.null:
+		return "the null offset"
+	case s.sort == number || s.sort == offset:
+		return fmt.Sprintf("%s, %d,", s.sort, e.value(s.number))
+	case s.sort == data:
+		return fmt.Sprintf("%#x", e.value(s.word))
+	}
+	return s.sort.String()
+}
+
+// String describes the node and its place.
 func (e *example) String() string {
-	var list []string
-	for _, name := range slices.Sorted(maps.Keys(e.symbols)) {
-		switch value := e.values.Of(e.symbols[name]); {
-		case value.Sign() == 0:
-		case isFlag(e.symbols[name]):
-			list = append(list, name)
-		default:
-			list = append(list, name+" = "+value.String())
-		}
-	}
-	return strings.Join(append(list, "and all else 0"), ", ")
-}
-
-func isFlag(t smt.Term) bool {
-	_, is := t.(smt.Bool)
-	return is
-}
-
-// A piece is a type and a value in the notation.
-type piece struct{ typ, value string }
-
-func (e *example) solidity() bool { return e.rules.Dialect.IsSolidity() }
-
-func (e *example) leaf() string {
-	e.leaves++
-	return strconv.Itoa(e.leaves)
-}
-
-func repeated(item string, n int) string {
-	if n < 1 {
+	n := e.node
+	if n == nil {
 		return ""
 	}
-	return item + " * " + strconv.Itoa(n)
-}
-
-// static returns a static piece of that many words.
-func (e *example) static(words int) piece {
+	var traits []string
 	switch {
-	case words == 1:
-		return piece{"uint256", e.leaf()}
-	case words < 1 && e.solidity():
-		return piece{"()", "()"}
-	case words < 1:
-		return piece{"unit", "()"}
-	case e.solidity():
-		return piece{fmt.Sprintf("uint256[%d]", words), "[" + repeated(e.leaf(), words) + "]"}
-	}
-	return piece{"pair(" + repeated("word", words) + ")", "(" + repeated(e.leaf(), words) + ")"}
-}
-
-// array returns a dynamic piece with one word of head and that many of tail.
-func (e *example) array(tail int) piece {
-	return piece{"array(uint256)", "[" + repeated(e.leaf(), tail-1) + "]"}
-}
-
-// sideBySide puts pieces in one head area.
-func (e *example) sideBySide(pieces ...piece) piece {
-	first := pieces[0]
-	if len(pieces) == 1 {
-		return first
-	}
-	if e.solidity() {
-		return group("(", pieces)
-	}
-	return group("pair(", []piece{first, e.sideBySide(pieces[1:]...)})
-}
-
-func group(open string, pieces []piece) piece {
-	var types, values []string
-	for _, p := range pieces {
-		types, values = append(types, p.typ), append(values, p.value)
-	}
-	return piece{open + strings.Join(types, ",") + ")", "(" + strings.Join(values, ",") + ")"}
-}
-
-func (e *example) part(i, tail int) piece {
-	name := fmt.Sprintf("part%d_", i)
-	head := e.int(name + "head")
-	switch {
-	case e.int(name+"dynamic") == 0:
-		return e.static(head)
-	case head > 1 || e.int(name+"spread") == 1:
-		return e.sideBySide(e.static(head-1), e.array(tail))
-	}
-	return e.array(tail)
-}
-
-// subject returns the node of the step, with the example's content.
-func (e *example) subject() piece {
-	v := e.node.content
-	if e.Kind.IsAtom() {
-		atom := model.Value{Bytes: slices.Repeat([]byte("a"), max(0, e.values.Int(v.bytes)))}
-		atom.Word.SetFromBig(e.values.Of(v.atom))
-		return piece{e.rules.Dialect.Format(e.Type), model.FormatValue(e.Type, &atom)}
-	}
-	if e.Kind.IsList() {
-		return e.list(max(e.values.Int(v.items), e.int("length")))
-	}
-	var parts []piece
-	for i := range e.Parts {
-		item := i
-		if e.Kind.IsChoice() {
-			item = 0
+	case n.Kind.IsList():
+		traits = append(traits, count(max(e.int(n.content.items), e.int(e.symbol("length"))), "element"),
+			"each "+e.layoutOf(0))
+	case n.isByteString():
+		traits = append(traits, count(e.int(n.content.bytes), "byte"))
+	case n.Kind.IsChoice():
+		traits = append(traits, fmt.Sprintf("branch %d, whose payload is %s", n.content.branch, e.layoutOf(n.content.branch)))
+	default:
+		const partsNamed = 3
+		for i := range min(len(n.parts), partsNamed) {
+			traits = append(traits, fmt.Sprintf("item %d %s", i, e.layoutOf(i)))
 		}
-		parts = append(parts, e.part(i, e.int(fmt.Sprintf("item%d_tail", item))))
 	}
-	switch e.Kind {
-	case model.Tuple:
-		return group("(", parts)
-	case model.Pair:
-		return group("pair(", parts)
-	case model.Tup:
-		return piece{group("tup(", parts).typ, parts[0].value}
-	}
-	chosen := e.Constructor(v.branch) + "(" + parts[v.branch].value + ")"
-	if e.Kind == model.Sum {
-		return piece{group("sum(", parts).typ, chosen}
-	}
-	var constructors []string
-	for i, p := range parts {
-		constructors = append(constructors, e.Names[i]+"("+p.typ+")")
-	}
-	return piece{"enum{" + strings.Join(constructors, ",") + "}", chosen}
+	base := e.symbol("base")
+	traits = append(traits, fmt.Sprintf("head at word %d, cursor at word %d",
+		e.value(base.Plus(e.symbol("at"))), e.value(base.Plus(e.symbol("cursor")))))
+	return e.name(e.rules.Dialect) + ", " + strings.Join(traits, ", ")
 }
 
-func (e *example) list(n int) piece {
-	const distinct = 4
-	// The first element takes up the tail that the others leave.
-	element := e.part(0, max(e.int("tails")-n+1, e.int("item0_tail"), e.int("element_cursor")-n))
-	var items []string
-	for i := range min(n, distinct) {
-		if i > 0 {
-			element = e.part(0, max(e.int(fmt.Sprintf("item%d_tail", i)), e.int("element_item0_tail")))
-		}
-		items = append(items, element.value)
-	}
-	if n > distinct {
-		items = []string{items[0], repeated(items[1], n-1)}
-	}
-	value := "[" + strings.Join(items, ",") + "]"
-	if e.Kind == model.FixedArray {
-		return piece{fmt.Sprintf("%s[%d]", element.typ, n), value}
-	}
-	return piece{"array(" + element.typ + ")", value}
-}
-
-// cases returns the subject among neighbours that give it the example's position and cursor. A fault
-// that writes outside its own words may do no harm until it has another neighbour, so some have one.
-func (e *example) cases() []piece {
-	tooLarge := func(t smt.Term) bool { return e.values.Int(t) > largestExample }
-	if e.node == nil || tooLarge(e.node.content.bytes) {
-		return nil
-	}
-	gap := max(e.int("cursor"), e.int("other_cursor")) - e.int("at") - e.values.Int(e.node.frame.Head)
-	if e.obligation == ignoresCursor && gap > 0 {
-		gap-- // the law moves the cursor on by one
-	}
-	at, subject := e.int("at"), e.subject()
-	var left, right []piece
-	if at > 0 && gap > 0 {
-		left, at, gap = append(left, e.array(gap)), at-1, 0
-	}
-	if at > 0 {
-		left = append(left, e.static(at))
-	}
-	if gap > 0 {
-		right = append(right, e.static(gap))
-	}
-	exact := slices.Concat(left, []piece{subject}, right)
-	return []piece{e.sideBySide(exact...), e.sideBySide(append(exact, e.static(1))...),
-		e.sideBySide(append(exact, e.array(2))...), e.sideBySide(append([]piece{e.static(1)}, exact...)...)}
+func (e *example) layoutOf(part int) string {
+	layout := e.node.parts[part]
+	return layoutSort(e.holds(layout.Dynamic)) + " with " + count(e.int(layout.Head), "word") + " of head"
 }

@@ -3,89 +3,133 @@ package prove
 import (
 	"bytes"
 	"encoding/hex"
+	"iter"
 	"slices"
 
 	"al.essio.dev/pkg/shellescape"
 
 	"example.com/abicheck/enum"
+	"example.com/abicheck/internal/core/claim"
+	"example.com/abicheck/internal/core/exhibit"
+	"example.com/abicheck/internal/core/guarded"
 	"example.com/abicheck/laws"
 	"example.com/abicheck/model"
 )
 
-// forge looks for a wire, near the encoding of a case, on which the strict decoder is wrong.
-func (o *Options) forge(e *example, c enum.Case) *laws.Exhibit {
-	n, err := o.Rules.Codec().Compile(c.Type)
+// forge looks for a wire, near the encoding of a case, on which the strict decoder is wrong. e may be nil.
+func (j *judge) forge(e *example, c enum.Case) *laws.Exhibit {
+	n, err := j.codec.Compile(c.Type)
 	if err != nil {
 		return nil
 	}
-	wire, ok := encode(n, &c.Value)
-	if !ok {
+	wire, err := encode(n, &c.Value)
+	if err != nil {
 		return nil
 	}
-	if _, _, accepted := decodeStrictly(n, wire); !accepted {
-		return o.show(n, &c.Value, wire, "This wire is the value's encoding, and the strict policy refuses it.")
+	var decoder model.Decoder
+	if _, err := guarded.Decode(&decoder, n, wire); err != nil {
+		return j.show(n, &c.Value, wire, "This wire is the value's encoding, and the strict policy refuses it.")
 	}
-	for _, forged := range e.forgeries(wire) {
-		v, _, accepted := decodeStrictly(n, forged)
-		if !accepted {
+	for forged := range forgeries(e, wire) {
+		v, err := guarded.Decode(&decoder, n, forged)
+		if err != nil {
 			continue
 		}
-		if again, ok := encode(n, v); !ok || !bytes.Equal(again, forged) {
-			return o.show(n, v, forged, "The strict policy accepts this wire, which is not the value's encoding.")
+		if again, err := encode(n, v); !isRefusal(err) && (err != nil || !bytes.Equal(again, forged)) {
+			return j.show(n, v, forged, "The strict policy accepts this wire, which is not the value's encoding.")
 		}
 	}
 	return nil
 }
 
-func decodeStrictly(n *model.Node, wire []byte) (v *model.Value, trace *model.Trace, accepted bool) {
-	d := model.Decoder{Trace: &model.Trace{}}
-	accepted = safely(func() (err error) {
-		v, err = d.Decode(n, wire)
-		return err
-	})
-	return v, d.Trace, accepted
+// An edit puts a number in one word of a wire.
+type edit struct {
+	word int
+	x    model.Word
 }
 
-// forgeries returns the wire with each word that the decoder read as in the example, and with other small damage.
-func (e *example) forgeries(wire []byte) (forged [][]byte) {
-	put := func(word int, x *model.Word) {
-		// A Solidity tuple around the subject adds one offset.
-		for _, at := range []int{word * model.WordBytes, (word + 1) * model.WordBytes} {
-			if 0 <= at && at < len(wire) {
-				forged = append(forged, slices.Clone(wire))
-				x.PutUint256(forged[len(forged)-1][at:])
-			}
-		}
-	}
+// edits returns each word that the decoder read, as it is in the example.
+func (e *example) edits() (edits []edit) {
 	for i := 0; e.decoded != nil && i < len(e.decoded.reads); i++ {
 		read := e.decoded.reads[i]
-		var number, word model.Word
-		number.SetFromBig(e.values.Of(read.number))
-		word.SetFromBig(e.values.Of(read.word))
-		put(e.values.Int(read.address), number.Or(&number, &word))
+		x, atom := wordOf(e.value(read.number)), wordOf(e.value(read.word))
+		if read.sort == offset {
+			x.Mul(&x, &model.Word{model.WordBytes})
+		}
+		edits = append(edits, edit{e.int(read.address), *x.Or(&x, &atom)})
 	}
-	put(e.int("point"), &model.Word{1})
-	const wordsTried = 16
-	for word := range min(len(wire)/model.WordBytes, wordsTried) {
-		x := model.WordAt(wire, word*model.WordBytes)
-		put(word, x.AddUint64(&x, 1))
-		forged = append(forged, wire[:len(wire)-(word+1)*model.WordBytes])
+	edits = append(edits, edit{e.int(e.symbol("point")), model.Word{1}})
+	// A tuple around the subject adds one offset, and an argument list hides one.
+	for _, each := range edits {
+		edits = append(edits, edit{each.word + 1, each.x}, edit{each.word - 1, each.x})
 	}
-	return append(forged, slices.Concat(wire, make([]byte, model.WordBytes)))
+	return edits
 }
 
-func (o *Options) show(n *model.Node, v *model.Value, wire []byte, why string) *laws.Exhibit {
-	_, trace, _ := decodeStrictly(n, wire)
-	e := &laws.Exhibit{Why: why, Dialect: o.Rules.Dialect, WordBits: 256}
-	e.Type, e.Value = e.Dialect.FormatShort(n.Type(), v)
-	e.Wire = laws.WireWords(wire, trace, model.ByteOffsets)
-	args := []string{"abicheck", "decode", "--policy", "strict", "--dialect", e.Dialect.String()}
-	if o.Fault != "" {
-		args = append(args, "--fault", o.Fault)
+// forgeries yields the wire with the example's edits, and with other small damage. Each is valid until the next.
+func forgeries(e *example, wire []byte) iter.Seq[[]byte] {
+	const wordsTried = 16
+	var edits []edit
+	if e != nil {
+		edits = e.edits()
 	}
-	if o.RulesFile != "" {
-		args = append(args, "--rules", o.RulesFile)
+	words := len(wire) / model.WordBytes
+	for word := range min(words, wordsTried) {
+		x := model.WordAt(wire, word*model.WordBytes)
+		edits = append(edits, edit{word, *new(model.Word).AddUint64(&x, 1)},
+			edit{word, *new(model.Word).Xor(&x, &model.Word{3: 1 << 63})})
 	}
-	e.Replay = shellescape.QuoteCommand(append(args, "--type", e.Type, "0x"+hex.EncodeToString(wire)))
-	return e
+	return func(yield func([]byte) bool) {
+		forged := slices.Clone(wire)
+		for _, each := range edits {
+			if each.word < 0 || each.word >= words {
+				continue
+			}
+			at := each.word * model.WordBytes
+			each.x.PutUint256(forged[at:])
+			if !yield(forged) {
+				return
+			}
+			copy(forged[at:at+model.WordBytes], wire[at:])
+		}
+		for missing := 1; missing <= min(words, wordsTried); missing++ {
+			if !yield(wire[:len(wire)-missing*model.WordBytes]) {
+				return
+			}
+		}
+		yield(append(forged, make([]byte, model.WordBytes)...))
+	}
+}
+
+func (j *judge) show(n *model.Node, v *model.Value, wire []byte, why string) *laws.Exhibit {
+	e := exhibit.OfWire(n, v, wire, &model.Decoder{Trace: &model.Trace{}})
+	e.Why = why
+	// A shell takes no argument of more than 128 KiB.
+	const longestInHex = 16 << 10
+	if len(wire) > longestInHex {
+		e.Replay = j.proveAgain(claim.StrictSection)
+	} else {
+		e.Replay = j.command([]string{"decode", "--policy", "strict"}, "--type", e.Type, "0x"+hex.EncodeToString(wire))
+	}
+	return &e
+}
+
+// command returns a line that runs abicheck on the same rules.
+func (j *judge) command(first []string, last ...string) string {
+	args := slices.Concat([]string{"abicheck"}, first, []string{"--dialect", j.Rules.Dialect.String()})
+	if j.Fault != "" {
+		args = append(args, "--fault", j.Fault)
+	}
+	if j.RulesFile != "" {
+		args = append(args, "--rules", j.RulesFile)
+	}
+	return shellescape.QuoteCommand(append(args, last...))
+}
+
+// proveAgain is the replay of a case that is too long for a command line.
+func (j *judge) proveAgain(law *claim.Law) string {
+	if j.waived != "" {
+		return j.command([]string{"prove", "--law", law.Name}, "--drop", j.waived)
+	}
+	return j.command([]string{"prove", "--law", law.Name})
 }

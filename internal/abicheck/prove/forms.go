@@ -2,16 +2,54 @@ package prove
 
 import (
 	"fmt"
-	"strconv"
 
 	"example.com/abicheck/model"
 )
 
-// A form is a constructor with its number of parts, or an atom. Its Parts are nil.
+// A form is one outline of a row of the grammar: an atom of one size, or a constructor with its number of parts.
 type form struct {
+	// The type's Parts are nil.
 	*model.Type
+	row model.Form
 	// rule is the field of model.Rules that lays it out, and title is its heading in the report.
 	rule, title string
+}
+
+// formsOf lists every form of a dialect with at most maxParts parts.
+func formsOf(d model.Dialect, maxParts int) (forms []form) {
+	for _, row := range d.Forms() {
+		title := row.Name
+		if row.MinParts < row.MaxParts {
+			title = fmt.Sprintf("%s of %d to %d %ss", row.Name, row.MinParts, maxParts, partNoun(row.Kind))
+		}
+		for _, outline := range row.Outlines(maxParts) {
+			forms = append(forms, form{outline, row, row.Rule, title})
+		}
+	}
+	return forms
+}
+
+func partNoun(k model.Kind) string {
+	switch {
+	case k.IsChoice():
+		return "constructor"
+	case k.IsList():
+		return "element"
+	}
+	return "member"
+}
+
+// name tells the form from the others of its row.
+func (f form) name(d model.Dialect) string {
+	switch {
+	case f.row.Enumerated:
+		return f.row.Name + " of " + count(len(f.Names), "member")
+	case f.Kind.IsAtom():
+		return d.Format(f.Type)
+	case f.row.MinParts < f.row.MaxParts:
+		return f.row.Name + " of " + count(len(f.Parts), partNoun(f.Kind))
+	}
+	return f.row.Name
 }
 
 func (f form) branches() int {
@@ -21,54 +59,25 @@ func (f form) branches() int {
 	return 1
 }
 
-func (f form) isByteString() bool { return f.Kind == model.Bytes || f.Kind == model.String }
+func (f form) isByteString() bool { return f.Kind.IsByteString() }
 
-// formsOf lists every form of a dialect with at most maxParts parts, by asking its codec which it has.
-func formsOf(d model.Dialect, maxParts int) (forms []form) {
-	codec := d.Codec()
-	add := func(rule, title string, kind model.Kind, size, parts int) {
-		t := &model.Type{Kind: kind, Size: size}
-		for i := range parts {
-			t.Parts = append(t.Parts, &model.Type{Kind: model.Bool})
-			if kind == model.Enum {
-				t.Names = append(t.Names, constructorName(i))
-			}
-		}
-		if _, err := codec.Compile(t); err == nil {
-			forms = append(forms, form{t, rule, title})
-		}
+// isSized reports whether the type fixes a number of elements, as T[k] does.
+func (f form) isSized() bool { return f.Kind.IsList() && !f.Kind.HasLength() }
+
+// hasTags reports whether the branches have names, from which their tags are hashed.
+func (f form) hasTags() bool { return f.Kind.IsChoice() && f.Names != nil }
+
+// variants is [model.Reader.Variants].
+func (f form) variants() int {
+	if f.Enumerated {
+		return len(f.Names)
 	}
-	add("Unit", "unit", model.Unit, 0, 0)
-	add("Bool", "bool", model.Bool, 0, 0)
-	add("Address", "address", model.Address, 0, 0)
-	for size := 1; size <= model.WordBytes; size++ {
-		add("Uint", "uintN", model.Uint, 8*size, 0)
-		add("Int", "intN", model.Int, 8*size, 0)
-		add("FixedBytes", "bytesN", model.FixedBytes, size, 0)
-	}
-	add("FixedBytes", "function", model.Function, 0, 0)
-	add("Bytes", "bytes", model.Bytes, 0, 0)
-	add("String", "string", model.String, 0, 0)
-	add("Pair", "pair", model.Pair, 0, 2)
-	add("Sum", "sum", model.Sum, 0, 2)
-	add("Tup", "tup", model.Tup, 0, 1)
-	add("Array", "array", model.Array, 0, 1)
-	add("FixedArray", "T[k]", model.FixedArray, 0, 1)
-	add("Struct", "enum of one constructor", model.Enum, 0, 1)
-	for parts := 0; parts <= maxParts; parts++ {
-		add("Tuple", fmt.Sprintf("tuple of 0 to %d members", maxParts), model.Tuple, 0, parts)
-		if parts > 1 {
-			add("Enum", fmt.Sprintf("enum of 2 to %d constructors", maxParts), model.Enum, 0, parts)
-		}
-	}
-	return forms
+	return 0
 }
 
-func constructorName(i int) string {
-	const letters = 26
-	name := string(rune('A' + i%letters))
-	if i >= letters {
-		name += strconv.Itoa(i / letters)
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
 	}
-	return name
+	return fmt.Sprintf("%d %ss", n, noun)
 }

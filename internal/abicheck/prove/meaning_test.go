@@ -16,7 +16,7 @@ import (
 // Each path is run on the real Writer and Reader, at values that the solver finds for it.
 func TestTheRealWriterAndReaderDoWhatEachPathSays(t *testing.T) {
 	testenv.Slow(t)
-	for _, d := range dialects {
+	for _, d := range model.Dialects() {
 		o := options(t, d, interp.Change{})
 		var compared atomic.Int64
 		testenv.Must(run(t.Context(), o, func(p *path) {
@@ -40,13 +40,12 @@ func sample(p *path) (value func(smt.Term) int, word func(smt.Word) model.Word) 
 			p.scope.Assume(wish)
 		}
 	}
-	f := failure{path: p}
-	fix(f.symbol("base").Is(zero))
-	fix(f.symbol("claimed").Is(zero))
+	fix(p.symbol("base").Is(zero))
+	fix(p.symbol("claimed").Is(zero))
 	// With one element, a whole list is where its element is.
 	fix(p.node.content.items.AtMost(one))
-	for i, term := range f.wanted() {
-		if x, isInt := term.(smt.Int); isInt {
+	for i, name := range p.symbolNames() {
+		if x, isInt := p.symbols[name].(smt.Int); isInt {
 			fix(x.AtMost(smt.Num(200)))
 			fix(x.AtLeast(smt.Num(1 + i%3)))
 		}

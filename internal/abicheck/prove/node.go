@@ -3,54 +3,13 @@ package prove
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"example.com/abicheck/internal/common/interp"
 	"example.com/abicheck/internal/common/smt"
+	"example.com/abicheck/internal/core/claim"
 	"example.com/abicheck/model"
 )
-
-// An invariant is true of every layout. A step assumes it of the parts, and proves it of the node.
-type invariant struct {
-	says string
-	of   func(interp.Layout) smt.Bool
-}
-
-var (
-	requiredInvariants = []invariant{
-		{"a head has at least 0 words", func(l interp.Layout) smt.Bool { return l.Head.AtLeast(zero) }},
-	}
-	// These are used only for rules that keep them.
-	optionalInvariants = []invariant{
-		{"only a dynamic layout is spread", func(l interp.Layout) smt.Bool { return l.Spread.Implies(l.Dynamic) }},
-		{"no layout is spread", func(l interp.Layout) smt.Bool { return l.Spread.Not() }},
-		{"a dynamic head has at least one word",
-			func(l interp.Layout) smt.Bool { return l.Dynamic.Implies(l.Head.AtLeast(one)) }},
-		{"a dynamic head that is not spread has just one",
-			func(l interp.Layout) smt.Bool { return smt.All(l.Dynamic, l.Spread.Not()).Implies(l.Head.Is(one)) }},
-	}
-)
-
-// findInvariants drops optional invariants until the layout rules keep the rest. The steps prove them again.
-func (s *setting) findInvariants(solver *smt.Solver) {
-	const partsTried = 3
-	s.invariants = slices.Concat(requiredInvariants, optionalInvariants)
-	for changed := true; changed; {
-		broken := map[string]bool{}
-		for _, f := range formsOf(s.rules.Dialect, partsTried) {
-			(&setting{rules: s.rules, invariants: s.invariants}).newStep(f, func(p *path) {
-				frame := p.layOut().frame
-				for _, each := range s.invariants[len(requiredInvariants):] {
-					if p.scope.Check(each.of(frame.Layout).Not()) != smt.Unsat {
-						broken[each.says] = true
-					}
-				}
-				panic(stuck) // there is nothing to settle
-			}).exploreAll(solver, false)
-		}
-		s.invariants = slices.DeleteFunc(s.invariants, func(each invariant) bool { return broken[each.says] })
-		changed = len(broken) > 0
-	}
-}
 
 // A node is a form over parts of any layout.
 type node struct {
@@ -84,30 +43,37 @@ type site struct {
 }
 
 func (p *path) layOut() *node {
-	n := &node{path: p, rule: p.rules.Named(p.rule), size: smt.Num(p.Size)}
+	n := &node{path: p, rule: p.rules.For(p.row), size: smt.Num(p.Size)}
 	p.node = n
-	for i := range p.Parts {
-		name := fmt.Sprintf("part%d_", i)
-		part := interp.Layout{Dynamic: p.flag(name + "dynamic"), Spread: p.flag(name + "spread"),
-			Head: p.natural(name+"head", widestHead)}
-		p.scope.Assume(p.meetsInvariants(part))
-		n.parts = append(n.parts, part)
+	if p.assumes != nil {
+		p.assumes.layOut(n)
+		return n
 	}
-	if p.Kind == model.FixedArray {
+	for i := range p.Parts {
+		n.parts = append(n.parts, p.anyLayout(fmt.Sprintf("part%d_", i), widestHead))
+	}
+	if p.isSized() {
 		n.size = p.listLength(p.natural("length", model.MaxParts))
 	}
-	p.blame(layoutKept, func() { n.frame = n.rule.Layout(p, n.parts, n.size) })
+	p.blame(claim.Layout, layoutFunction, func() { n.frame = n.rule.Layout(p, n.parts, n.size) })
 	p.dynamic = p.decide(n.frame.Dynamic)
-	p.require(layoutKept, p.meetsInvariants(n.frame.Layout), n.frame.Inner.AtLeast(zero))
+	facts := []fact{p.here().otherwise(n.frame.Inner.AtLeast(zero), "The layout has an Inner of %d words.", n.frame.Inner)}
+	for _, each := range p.invariants {
+		facts = append(facts, p.here().otherwise(each.of(n.frame.Layout),
+			"The layout has a head of %d words, and the other steps assume that "+each.says+".", n.frame.Head))
+	}
+	if p.row.Arguments { // which is no part of another type
+		facts = facts[:1+len(requiredInvariants)]
+	}
+	p.require(claim.Layout, facts...)
 	return n
 }
 
-func (p *path) meetsInvariants(l interp.Layout) smt.Bool {
-	var all []smt.Bool
-	for _, each := range p.invariants {
-		all = append(all, each.of(l))
-	}
-	return smt.All(all...)
+func (p *path) anyLayout(prefix string, widest int) interp.Layout {
+	l := interp.Layout{Dynamic: p.flag(prefix + "dynamic"), Spread: p.flag(prefix + "spread"),
+		Head: p.natural(prefix+"head", widest)}
+	p.scope.Assume(p.meetsInvariants(l))
+	return l
 }
 
 // listLength leaves a length free, unless the path is unrolling.
@@ -126,7 +92,7 @@ func (p *path) listLength(length smt.Int) smt.Int {
 // arity is the number of items in a value that is no array.
 func (n *node) arity() smt.Int {
 	switch {
-	case n.Kind == model.FixedArray:
+	case n.isSized():
 		return n.size
 	case n.Kind.IsChoice():
 		return one
@@ -138,7 +104,7 @@ func (n *node) arity() smt.Int {
 func (n *node) anyContent(branch int) content {
 	v := content{branch: branch, items: n.arity()}
 	switch {
-	case n.Kind == model.Array:
+	case n.Kind.HasLength():
 		v.items = n.listLength(n.natural("length", longestWire))
 	case n.isByteString():
 		v.bytes = n.natural("length", longestWire)
@@ -150,8 +116,11 @@ func (n *node) anyContent(branch int) content {
 }
 
 func (n *node) inRange(x smt.Word) smt.Bool {
+	if n.Enumerated {
+		return smt.WordOf(model.Word{uint64(n.variants() - 1)}).Below(x).Not()
+	}
 	unused, back := smt.WordOf(model.Word{uint64(256 - n.Bits())}), "Rsh"
-	if n.Kind == model.Int {
+	if n.Kind.IsSigned() {
 		back = "SRsh"
 	}
 	return smt.WordOperators[back].Of(smt.WordOperators["Lsh"].Of(x, unused), unused).Is(x)
@@ -163,6 +132,9 @@ func (p *path) anySite(prefix string, head smt.Int) site {
 	s := site{base: free("base"), at: free("at"), cursor: free("cursor"), head: head,
 		wire: free("wire"), prefix: prefix}
 	p.scope.Assume(s.cursor.AtLeast(s.at.Plus(head)))
+	if p.row.Arguments && prefix == "" { // which is a whole wire
+		p.scope.Assume(s.at.Is(zero), s.cursor.Is(head))
+	}
 	return s
 }
 
@@ -180,9 +152,7 @@ func (n *node) partOf(v content, i smt.Int) interp.Layout {
 		return n.parts[v.branch]
 	}
 	part := n.pick(i, len(n.parts))
-	if part < 0 {
-		panic(interp.Panic("no such part"))
-	}
+	panicIf(part < 0, "it asks for a part that the node does not have")
 	return n.parts[part]
 }
 
@@ -201,25 +171,46 @@ type placement struct {
 	stride smt.Int
 	encode func(i, at, cursor smt.Int) smt.Int
 	decode func(i, at smt.Int)
+	// from is the line that placed it.
+	from string
 }
 
 const allItems = -1
 
+func (c placement) name() string {
+	if c.index == allItems {
+		return "the elements"
+	}
+	return "item " + strconv.Itoa(c.index)
+}
+
+// headAt is the address of its head.
+func (c placement) headAt() smt.Int { return c.base.Plus(c.at) }
+
+// headEnd is the address after its head.
+func (c placement) headEnd() smt.Int { return c.headAt().Plus(c.head) }
+
+// isInRegion is the part of the hypothesis that is about the head alone.
+func (c placement) isInRegion(by origin) fact {
+	return by.otherwise(smt.All(c.base.AtLeast(zero), c.at.AtLeast(zero), c.head.AtLeast(zero)),
+		"The rule places "+c.name()+" at position %d of a region that starts at word %d, with %d words of head. "+
+			"None of these may be negative.", c.at, c.base, c.head).where(c.exists)
+}
+
 // child returns item i at a position. Its tail has any length that the hypothesis allows.
 func (n *node) child(v content, s site, i, base, at smt.Int) placement {
-	c := placement{base: base, at: at, exists: smt.Truth(true)}
+	n.position(base, at)
+	c := placement{base: base, at: at, exists: smt.Truth(true), from: n.line}
 	_, isCounted := v.items.Constant()
 	switch {
 	case s.element != nil && n.decide(i.Is(*s.element)):
 	case s.element != nil:
-		n.giveUp("the function given to Each takes an item other than its own")
+		n.giveUp("The function given to Each takes an item other than its own. Pass on the i that it is given.")
 	case !isCounted:
 		panic(loopsOverItems)
 	default:
 		c.index = n.pick(i, constant(v.items))
-		if c.index < 0 {
-			panic(interp.Panic("no such item"))
-		}
+		panicIf(c.index < 0, "it takes an item that the value does not have")
 	}
 	layout := n.partOf(v, smt.Num(c.index))
 	c.head, c.dynamic = layout.Head, layout.Dynamic
@@ -231,9 +222,10 @@ func (n *node) child(v content, s site, i, base, at smt.Int) placement {
 // list returns all the elements as one child. The step for one element and [listLemma] justify that.
 func (n *node) list(v content, s site, base, at, stride smt.Int, mayHaveTails smt.Bool) placement {
 	if s.element != nil {
-		n.giveUp("the function given to Each takes all the items")
+		n.giveUp("The function given to Each takes all the items. Use Child with the i that it is given.")
 	}
-	c := placement{index: allItems, base: base, at: at, head: v.items.Times(stride), stride: stride,
+	n.position(base, at)
+	c := placement{index: allItems, from: n.line, base: base, at: at, head: v.items.Times(stride), stride: stride,
 		exists: v.items.Above(zero), tail: n.natural("tails", longestWire)}
 	c.dynamic = smt.All(n.frame.Dynamic, c.exists)
 	n.scope.Assume(smt.All(c.dynamic, mayHaveTails).Not().Implies(c.tail.Is(zero)))
@@ -268,4 +260,37 @@ func pairUp(encoded []placement, decoded placement) (_ placement, found bool) {
 
 func (c placement) sameHead(other placement) smt.Bool {
 	return c.exists.Implies(smt.All(c.base.Is(other.base), c.at.Is(other.at), c.stride.Is(other.stride)))
+}
+
+// isWhereEncoded says that the decoder looks for a child's head where the encoder puts it.
+func (c placement) isWhereEncoded(encoded placement) fact {
+	return fact{encoded.sameHead(c), func(e *example) finding {
+		says := fmt.Sprintf("The decoder takes %s from word %d, but the encoder's place for that is word %d.",
+			c.name(), e.value(c.headAt()), e.value(encoded.headAt()))
+		switch {
+		case !e.holds(c.headAt().Is(encoded.headAt())):
+		case !e.holds(c.base.Is(encoded.base)):
+			says = fmt.Sprintf("The decoder counts the offsets in %s from word %d, but the encoder from word %d.",
+				c.name(), e.value(c.base), e.value(encoded.base))
+		default:
+			says = fmt.Sprintf("The decoder steps through the elements by %s, but the encoder by %d.",
+				count(e.int(c.stride), "word"), e.value(encoded.stride))
+		}
+		return finding{[]origin{decoderAt(c.from), encoderAt(encoded.from)}, says}
+	}}
+}
+
+// expectsTail says that the reader's end is where the encoder puts a dynamic child's tail.
+func (c placement) expectsTail(encoded placement) fact {
+	return decoderAt(c.from).otherwise(c.tailAt.Is(encoded.tailAt),
+		"The decoder has claimed up to word %d when it comes to "+c.name()+", but the encoder puts that tail at "+
+			"word %d. Claim each head area before its items, and take the items in the order of their tails.",
+		c.tailAt, encoded.tailAt).or(encoderAt(encoded.from)).where(c.dynamic)
+}
+
+// isClaimed says that the reader's end is past a child's head, as the child's decoder may assume.
+func (c placement) isClaimed() fact {
+	return decoderAt(c.from).otherwise(c.tailAt.AtLeast(c.headEnd()),
+		"The decoder takes "+c.name()+" from a head that ends at word %d, but has claimed only up to word %d. "+
+			"Call r.Claim for the head area first.", c.headEnd(), c.tailAt).where(c.exists)
 }

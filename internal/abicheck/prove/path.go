@@ -1,12 +1,14 @@
 package prove
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"example.com/abicheck/internal/common/interp"
 	"example.com/abicheck/internal/common/smt"
-	"example.com/abicheck/model"
+	"example.com/abicheck/internal/core/claim"
 )
 
 // Past these a step is incomplete.
@@ -19,7 +21,7 @@ const (
 // Each path runs the step from the start, and follows the decisions that it inherits.
 type path struct {
 	*step
-	scope     *smt.Scope
+	scope     *smt.MemoScope
 	decisions []bool
 	taken     int
 	// unrolling gives a list each length up to [interp.Unrolled] in turn, in place of a free one.
@@ -29,9 +31,13 @@ type path struct {
 	conditions []string
 	// went has every condition with symbols, as it went.
 	went []smt.Bool
-	// line is where the rule last called its Writer or Reader.
-	line   string
-	claims []claim
+	// function is the one that is running, and line is where it last called its Writer or Reader.
+	function function
+	line     string
+	goals    []goal
+	// ranges are the bounds on what the Writer and Reader were given, which must hold within Go's limits.
+	ranges []fact
+	limits []smt.Bool
 	// symbols has what a counterexample is made from.
 	symbols map[string]smt.Term
 	node    *node
@@ -40,27 +46,16 @@ type path struct {
 	decoded *decoding
 }
 
-// A claim is an obligation on one path.
-type claim struct {
-	obligation
-	goal smt.Bool
-	// mayUse has the side conditions that it may rest on.
-	mayUse []sideCondition
-}
-
-type sideCondition struct {
-	is    model.Conditions
-	holds smt.Bool
-}
-
-// A stop ends a path early. Its claims so far are still checked.
+// A stop ends a path early. Its goals so far are still checked.
 type stop uint8
 
 const (
 	finished stop = iota
 	// refused: the strict decoder does not accept the wire.
 	refused
-	// failed: a claim that the rest of the step would build on is false.
+	// unfit: the value does not meet a condition of the rules, so no law speaks of it.
+	unfit
+	// failed: a goal that the rest of the step would build on is false.
 	failed
 	// cut: a loop has been unrolled as far as it goes.
 	cut
@@ -76,20 +71,22 @@ func (s *step) explore(solver *smt.Solver) {
 	if s.needsUnrolling {
 		s.exploreAll(solver, true)
 	}
-	if s.finished == 0 && len(s.failures) == 0 {
-		s.leaveGap("no path through the rules can be finished, so there is nothing to prove")
+	hasResult := s.finished > 0 || len(s.failures) > 0 || len(s.refusals) > 0
+	if !hasResult && s.proves == nil {
+		s.leaveGap("No path through the rule can be finished, so there is nothing to prove.")
 	}
 }
 
 func (s *step) exploreAll(solver *smt.Solver, unrolling bool) {
+	memo := cmp.Or(s.memo, &smt.Memo{})
 	s.waiting = [][]bool{nil}
-	for tried := 0; len(s.waiting) > 0 && s.gap == ""; tried++ {
+	for tried := 0; len(s.waiting) > 0 && s.gap == nil; tried++ {
 		if tried == maxPaths {
-			s.leaveGap(fmt.Sprintf("the rules take more than %d paths; try a lower --max-parts", maxPaths))
+			s.leaveGap(fmt.Sprintf("The rule takes more than %d paths. Try a lower --max-parts.", maxPaths))
 			return
 		}
 		last := len(s.waiting) - 1
-		p := &path{step: s, scope: solver.NewScope(), decisions: s.waiting[last], unrolling: unrolling,
+		p := &path{step: s, scope: memo.NewScope(solver), decisions: s.waiting[last], unrolling: unrolling,
 			symbols: map[string]smt.Term{}}
 		s.waiting = s.waiting[:last]
 		s.settle(p, p.run())
@@ -103,7 +100,7 @@ func (p *path) run() (how stop) {
 		case stop:
 			how = failure
 		case *interp.Error:
-			p.leaveGap(failure.Error())
+			p.leaveGap(sentence(failure.Message), origin{p.function, failure.Where})
 			how = stuck
 		default:
 			panic(failure)
@@ -113,18 +110,33 @@ func (p *path) run() (how stop) {
 	return finished
 }
 
-// blame runs a rule, whose panic breaks that obligation.
-func (p *path) blame(o obligation, rule func()) {
+// placedMessage splits the file and line from the start of a panic's text.
+var placedMessage = regexp.MustCompile(`(?s)^(.+?:[0-9]+): (.*)`)
+
+// blame runs one of a rule's functions, whose panic breaks that obligation.
+func (p *path) blame(o claim.Obligations, f function, run func()) {
 	defer func() {
 		switch failure := recover().(type) {
 		case nil:
 		case interp.Panic:
-			p.fail(o)
+			at, message := p.here(), string(failure)
+			if split := placedMessage.FindStringSubmatch(message); split != nil {
+				at.line, message = split[1], split[2]
+			}
+			p.fail(o, at.says("The rule panics: "+message+"."))
 		default:
 			panic(failure)
 		}
 	}()
-	rule()
+	p.function, p.line = f, ""
+	run()
+}
+
+// panicIf is how the Writer and Reader refuse a misuse.
+func panicIf(misuse bool, message string) {
+	if misuse {
+		panic(interp.Panic(message))
+	}
 }
 
 // Decide forks the path if the condition can go both ways.
@@ -144,7 +156,7 @@ func (p *path) Decide(condition smt.Bool, site *interp.Site) bool {
 
 func (p *path) fork(condition smt.Bool) bool {
 	if p.taken == maxDecisions {
-		p.giveUp(fmt.Sprintf("one path tests more than %d conditions", maxDecisions))
+		p.giveUp(fmt.Sprintf("One path tests more than %d conditions.", maxDecisions))
 	}
 	if p.taken == len(p.decisions) {
 		// Only a definite "unsat" drops a side.
@@ -173,7 +185,7 @@ func (p *path) Cut(where string) {
 }
 
 func (p *path) giveUp(why string) {
-	p.leaveGap(why)
+	p.leaveGap(why, p.here())
 	panic(stuck)
 }
 
@@ -187,28 +199,13 @@ func (p *path) pick(x smt.Int, n int) int {
 	return -1
 }
 
-func (p *path) require(o obligation, goals ...smt.Bool) {
-	p.claims = append(p.claims, claim{obligation: o, goal: smt.All(goals...)})
-}
-
-func (p *path) fail(o obligation) {
-	p.require(o, smt.Truth(false))
-	panic(failed)
-}
-
-// Bounds on symbols in a run of the Go codec. They only show that a rule's arithmetic cannot overflow there.
-const (
-	widestHead    = 1 << 22
-	longestWire   = model.MaxWireBytes
-	largestNumber = 1 << 40
-)
-
 // natural returns the symbol of that name, which is at least 0.
-func (p *path) natural(name string, magnitude float64) smt.Int {
-	x := smt.FreeInt(name, magnitude)
+func (p *path) natural(name string, magnitude int) smt.Int {
+	x := smt.FreeInt(name, float64(magnitude))
 	if p.symbols[name] == nil {
 		p.symbols[name] = x
 		p.scope.Assume(x.AtLeast(zero))
+		p.limits = append(p.limits, x.AtMost(smt.Num(magnitude)))
 	}
 	return x
 }

@@ -1,12 +1,10 @@
-// Package prove proves the round-trip law and strict_section for every type, by running the rules'
-// source on symbols and having an SMT solver check each step of an induction. docs/proof.md has the argument.
 package prove
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"runtime"
 	"slices"
 	"strings"
@@ -16,6 +14,7 @@ import (
 
 	"example.com/abicheck/internal/common/interp"
 	"example.com/abicheck/internal/common/smt"
+	"example.com/abicheck/internal/core/claim"
 	"example.com/abicheck/laws"
 	"example.com/abicheck/model"
 )
@@ -37,8 +36,17 @@ type Options struct {
 	Solver []string
 	// MaxParts bounds the members of a tuple and the constructors of an enum.
 	MaxParts int
-	// NoDrawings leaves the specification out of the result.
-	NoDrawings bool
+	// The next five are for tests that prove thousands of changes.
+
+	// Solvers, if set, are used in place of Solver, and left open.
+	Solvers []*smt.Solver
+	// Memo, if set, has the solver's answers from earlier runs.
+	Memo *smt.Memo
+	// OnlyChanged takes the steps of the stock rules as proved, where the change cannot affect them.
+	OnlyChanged bool
+	// NoCrossCheck leaves out the concrete cases, and NoDrawings the specification.
+	NoCrossCheck, NoDrawings bool
+
 	// Script, if set, is given each step's obligations in SMT-LIB.
 	Script func(name, text string) error
 }
@@ -52,34 +60,71 @@ func run(ctx context.Context, o Options, onPath func(*path)) (*laws.Result, erro
 	if err != nil {
 		return nil, err
 	}
-	solvers := make([]*smt.Solver, min(runtime.GOMAXPROCS(0), maxSolvers))
-	for i := range solvers {
-		solvers[i] = smt.NewSolver(ctx, o.Solver)
-		defer solvers[i].Close()
+	solvers := o.Solvers
+	for o.Solvers == nil && len(solvers) < min(runtime.GOMAXPROCS(0), maxSolvers) {
+		solver := smt.NewSolver(ctx, o.Solver)
+		defer solver.Close()
+		solvers = append(solvers, solver)
 	}
 	result.Proof.Solver = solvers[0].Name()
-	shared := &setting{rules: o.Source, dropped: o.Drop, keepScripts: o.Script != nil, onPath: onPath}
+	shared := &setting{rules: o.Source, dropped: o.Drop, waived: o.Rules.Waived, keepScripts: o.Script != nil,
+		onPath: onPath, memo: cmp.Or(o.Memo, &smt.Memo{})}
 	shared.findInvariants(solvers[0])
-	steps := shared.steps(o.MaxParts, result.Law(strictSection) != nil)
+	steps := shared.steps(o.forms(shared), result.Law(claim.StrictSection.Name) != nil)
 	exploreAll(steps, solvers)
+	shared.asksEnd = slices.ContainsFunc(steps, func(s *step) bool { return s.calledEnd })
 	for _, solver := range solvers {
-		if solver.Err != nil && ctx.Err() == nil {
+		switch {
+		case solver.Err == nil || ctx.Err() != nil:
+		case errors.Is(solver.Err, smt.ErrSilent):
+			result.Unfinished = []string{"The rest of the proof: " + solver.Err.Error() + "."}
+		default:
 			return nil, solver.Err
 		}
 	}
 	if err := o.writeScripts(steps); err != nil {
 		return nil, err
 	}
-	describe(result, shared, steps)
+	j := &judge{Options: &o, setting: shared, steps: steps, result: result, codec: o.Rules.Codec(),
+		hasValue: map[string]bool{}}
+	if err := j.conclude(ctx, solvers); err != nil {
+		return nil, err
+	}
 	if !o.NoDrawings {
 		result.Proof.Specification = shared.specify(solvers)
 	}
-	o.refute(ctx, result, steps)
 	if ctx.Err() != nil {
 		result.Unfinished = []string{"The rest of the proof, which was stopped: " + context.Cause(ctx).Error() + "."}
 	}
+	if result.Unfinished != nil && !slices.ContainsFunc(j.leads, func(l lead) bool { return l.confirmed }) {
+		result.Causes = nil // a solver that has stopped says nothing about the rules
+	}
 	result.Run = laws.Run{Workers: len(solvers), Seconds: time.Since(start).Seconds()}
 	return laws.Merge(result) // which derives the verdicts
+}
+
+// conclude fills the result in, all but its verdicts.
+func (j *judge) conclude(ctx context.Context, solvers []*smt.Solver) error {
+	j.describe()
+	j.account()
+	j.refute(ctx)
+	if !j.NoCrossCheck {
+		if err := j.crossCheck(ctx); err != nil {
+			return err
+		}
+	}
+	j.findEmptyForms()
+	j.stateConditions(solvers)
+	j.findCauses()
+	return nil
+}
+
+func (o *Options) forms(shared *setting) []form {
+	forms := formsOf(o.Rules.Dialect, o.MaxParts)
+	if !o.OnlyChanged || len(shared.lost) > 0 || o.Source.TagBytes() != 0 || o.Drop != 0 {
+		return forms
+	}
+	return slices.DeleteFunc(forms, func(f form) bool { return !o.Source.For(f.row).IsChanged() })
 }
 
 const maxSolvers = 8
@@ -91,10 +136,11 @@ func (o *Options) blankResult() (*laws.Result, error) {
 	if o.Drop == model.DistinctTags && o.Rules.Dialect.IsSolidity() {
 		return nil, errors.New("solidity has no enum tags, so distinct-tags cannot be dropped")
 	}
+	covered := namesOf(claim.Inductive)
 	for _, name := range o.Laws {
-		if _, known := provable[name]; !known {
+		if !slices.Contains(covered, name) {
 			return nil, fmt.Errorf("prove does not cover %q: it covers %s",
-				name, strings.Join(slices.Sorted(maps.Keys(provable)), ", "))
+				name, strings.Join(slices.Sorted(slices.Values(covered)), ", "))
 		}
 	}
 	const unbounded = "unbounded"
@@ -102,10 +148,9 @@ func (o *Options) blankResult() (*laws.Result, error) {
 		Proof: &laws.Proof{MaxParts: o.MaxParts},
 		Scope: laws.Scope{Types: unbounded, Cases: unbounded, Depth: "any", Dialect: o.Rules.Dialect, WordBits: 256,
 			Atoms: []laws.AtomScope{}, Changed: o.Rules.Changes(), Fault: o.Fault, RulesFile: o.RulesFile,
-			Dropped: o.Drop, Method: laws.Induction}}
+			Dropped: o.Drop, Waived: o.Rules.Waived, Method: laws.Induction}}
 	for _, law := range laws.All() {
-		_, covered := provable[law.Name]
-		if covered && (len(o.Laws) == 0 || slices.Contains(o.Laws, law.Name)) {
+		if slices.Contains(covered, law.Name) && (len(o.Laws) == 0 || slices.Contains(o.Laws, law.Name)) {
 			law.OwnScope = false
 			result.Laws = append(result.Laws, laws.LawResult{Law: law})
 		}
@@ -113,10 +158,17 @@ func (o *Options) blankResult() (*laws.Result, error) {
 	return result, nil
 }
 
-func (s *setting) steps(maxParts int, withDual bool) (steps []*step) {
-	for _, f := range formsOf(s.rules.Dialect, maxParts) {
+func (s *setting) steps(forms []form, withDual bool) (steps []*step) {
+	for _, f := range forms {
+		if f.Kind.IsChoice() && len(f.Parts) >= summarizedFrom {
+			made := &summary{broken: make([]bool, len(relations))}
+			steps = append(steps, s.newStep(f, made.prove))
+			steps[len(steps)-1].proves = made
+		}
 		for branch := range f.branches() {
-			steps = append(steps, s.newStep(f, roundTripStep(branch)))
+			each := s.newStep(f, roundTripStep(branch))
+			each.branch = branch
+			steps = append(steps, each)
 		}
 		if withDual {
 			dual := s.newStep(f, dualStep)
@@ -128,6 +180,13 @@ func (s *setting) steps(maxParts int, withDual bool) (steps []*step) {
 }
 
 func exploreAll(steps []*step, solvers []*smt.Solver) {
+	var jobs []job
+	for i, s := range steps {
+		if i == 0 || s.Type != steps[i-1].Type {
+			jobs = append(jobs, nil)
+		}
+		jobs[len(jobs)-1] = append(jobs[len(jobs)-1], s)
+	}
 	var (
 		taken atomic.Int64
 		group sync.WaitGroup
@@ -135,8 +194,8 @@ func exploreAll(steps []*step, solvers []*smt.Solver) {
 	for _, solver := range solvers {
 		group.Go(func() {
 			// The widest forms are last, and take longest.
-			for i := len(steps) - int(taken.Add(1)); i >= 0; i = len(steps) - int(taken.Add(1)) {
-				steps[i].explore(solver)
+			for i := len(jobs) - int(taken.Add(1)); i >= 0; i = len(jobs) - int(taken.Add(1)) {
+				jobs[i].explore(solver)
 			}
 		})
 	}
@@ -150,12 +209,15 @@ func (o *Options) writeScripts(steps []*step) error {
 			direction = "strict"
 		}
 		kind := strings.ReplaceAll(s.Kind.String(), " ", "-")
-		if s.rule == "" {
+		switch {
+		case s.rule == "":
 			kind = "elements"
+		case s.row.Arguments:
+			kind = "arguments"
 		}
 		text := "; " + s.title + ", " + direction +
 			". Each check-sat negates one obligation, which holds if the answer is unsat.\n"
-		err := o.Script(fmt.Sprintf("%04d-%s-%s.smt2", i, kind, direction), text+smt.Preamble+s.script.String())
+		err := o.Script(fmt.Sprintf("%04d-%s-%s.smt2", i, kind, direction), text+smt.Preamble+s.script)
 		if err != nil {
 			return err
 		}

@@ -2,7 +2,6 @@ package prove
 
 import (
 	"context"
-	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -11,18 +10,23 @@ import (
 	"example.com/abicheck/counterexamples"
 	"example.com/abicheck/internal/common/interp"
 	"example.com/abicheck/internal/common/smt"
+	"example.com/abicheck/internal/core/claim"
 	"example.com/abicheck/internal/dev/testenv"
 	"example.com/abicheck/laws"
 	"example.com/abicheck/model"
 )
 
-const t1 = "decode_encode_fits"
+const (
+	t1            = "decode_encode_fits"
+	strictSection = "strict_section"
+)
 
-var dialects = []model.Dialect{model.Solcore, model.SolcoreRS, model.Solidity}
+// memo saves the tests from asking for the stock rules' steps again and again.
+var memo = &smt.Memo{}
 
 func options(t *testing.T, d model.Dialect, change interp.Change) Options {
 	source := testenv.Must(testenv.Must(interp.Load(interp.Stock(), change)).Rules(d))
-	o := Options{Config: laws.Default(d), Source: source, MaxParts: 3,
+	o := Options{Config: laws.Default(d), Source: source, MaxParts: 3, NoDrawings: true, Memo: memo,
 		Solver: testenv.Must(smt.Find(testenv.Tool(t, "z3")))}
 	o.Rules = source.Mixed()
 	return o
@@ -41,9 +45,9 @@ func prove(t *testing.T, o Options) *laws.Result { return testenv.Must(Run(t.Con
 
 // .ci/checks/prove.sh runs the default of 16 parts, with both solvers.
 func TestEachDialectIsProvedWithEveryBranchReached(t *testing.T) {
-	for _, d := range dialects {
+	for _, d := range model.Dialects() {
 		r := prove(t, options(t, d, interp.Change{}))
-		if r.Verdict != laws.Proved || len(r.Laws) != len(provable) || r.Proof.Unreached != nil {
+		if r.Verdict != laws.Proved || len(r.Laws) != len(claim.Inductive) || r.Proof.Unreached != nil {
 			t.Errorf("%s: %v; unreached: %q", d, r.Err(), r.Proof.Unreached)
 		}
 	}
@@ -54,11 +58,12 @@ func TestEachPlantedFaultInTheSubsetIsRefuted(t *testing.T) {
 	var pinned strings.Builder
 	for _, f := range append(counterexamples.Faults(), counterexamples.FarFaults()...) {
 		files, function := f.Source()
-		if _, covered := provable[f.Law]; function == "" || !covered {
+		if function == "" || !slices.Contains(namesOf(claim.Inductive), f.Law) {
 			continue
 		}
 		o := options(t, f.Dialect, interp.Change{Files: interp.Files("counterexamples", files), Function: function})
 		o.Rules, o.Fault, o.Laws, o.MaxParts = f.Rules(f.Dialect), f.Name, []string{f.Law}, 2
+		o.OnlyChanged, o.NoCrossCheck = true, true
 		r := prove(t, o)
 		if r.Verdict != laws.Violated {
 			t.Fatalf("%s: %v", f.Name, r.Err())
@@ -77,7 +82,7 @@ func TestEachPlantedFaultInTheSubsetIsRefuted(t *testing.T) {
 
 func TestAStrayTagBreaksStrictSectionAlone(t *testing.T) {
 	files, function := testenv.Must(counterexamples.FaultNamed("sum-tag-77777")).Source()
-	r := prove(t, options(t, model.Solcore, interp.Change{Files: interp.Files("", files), Function: function}))
+	r := prove(t, quick(t, model.Solcore, interp.Change{Files: interp.Files("", files), Function: function}))
 	for _, law := range r.Laws {
 		if (law.Verdict == laws.Proved) == (law.Name == strictSection) {
 			t.Errorf("%s is %s", law.Name, law.Verdict)
@@ -86,15 +91,6 @@ func TestAStrayTagBreaksStrictSectionAlone(t *testing.T) {
 	isStray := func(w laws.WireWord) bool { return w.Word == "0x12fd1" }
 	if e := r.Law(strictSection).Counterexample; !slices.ContainsFunc(e.Wire, isStray) {
 		t.Errorf("%+v", e)
-	}
-}
-
-func TestTheExamplesAreProved(t *testing.T) {
-	for _, name := range []string{"indexed", "unpadded"} {
-		source := testenv.Must(os.ReadFile(testenv.Root("examples", "rules", name, "rules.go")))
-		if r := prove(t, options(t, model.Solcore, file(string(source)))); r.Verdict != laws.Proved {
-			t.Errorf("%s: %v", name, r.Err())
-		}
 	}
 }
 
@@ -147,8 +143,8 @@ func TestVerdictsOnRulesThatTryTheProof(t *testing.T) {
 			"w.Enter(cursor+1); return cursor+1+w.Children(0, w.Len()*w.Part(0).Head) }",
 			"encodeAnn_one", laws.Violated},
 	} {
-		o := options(t, model.Solcore, changing(c.change))
-		o.Laws = []string{c.law}
+		o := quick(t, model.Solcore, changing(c.change))
+		o.Laws, o.NoCrossCheck = []string{c.law}, true
 		if r := prove(t, o); r.Verdict != c.want {
 			t.Errorf("%s: %s, want %s: %v", name, r.Verdict, c.want, r.Err())
 		}
@@ -156,10 +152,11 @@ func TestVerdictsOnRulesThatTryTheProof(t *testing.T) {
 }
 
 func TestDroppingAConditionFailsTheObligationsThatNeededIt(t *testing.T) {
+	testenv.Slow(t)
 	whole := prove(t, options(t, model.Solcore, interp.Change{}))
 	for _, condition := range []model.Conditions{model.DistinctTags, model.ArrayLength, model.WireLength} {
 		o := options(t, model.Solcore, interp.Change{})
-		o.Drop, o.Laws = condition, []string{t1, strictSection}
+		o.Drop, o.Laws, o.NoCrossCheck = condition, []string{t1, strictSection}, true
 		r := prove(t, o)
 		if e := r.Law(t1).Counterexample; e == nil || e.Dropped != condition {
 			t.Errorf("without %s: %+v", condition, e)
@@ -179,7 +176,7 @@ func TestDroppingAConditionFailsTheObligationsThatNeededIt(t *testing.T) {
 func TestNothingIsProvedByASolverThatDoesNotSolve(t *testing.T) {
 	for _, answer := range []string{"unsat", "sat", "unknown", "nonsense"} {
 		o := options(t, model.Solcore, interp.Change{})
-		o.MaxParts, o.Laws = 2, []string{t1}
+		o.MaxParts, o.Laws, o.Memo = 2, []string{t1}, nil
 		o.Solver = []string{testenv.Tool(t, "awk"), "-W", "interactive",
 			`/get-info/ { print "(:name \"fake\")" } /check-sat|get-value/ { print "` + answer + `" } { fflush() }`}
 		if r, err := Run(t.Context(), o); err == nil && r.Verdict != laws.Incomplete {

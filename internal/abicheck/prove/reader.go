@@ -5,6 +5,7 @@ import (
 
 	"example.com/abicheck/internal/common/interp"
 	"example.com/abicheck/internal/common/smt"
+	"example.com/abicheck/internal/core/claim"
 	"example.com/abicheck/model"
 )
 
@@ -16,12 +17,12 @@ type wire interface {
 	readZeros(s span)
 	readBlob(s span)
 	// strictly is told what the strict policy insists on.
-	strictly(condition smt.Bool)
+	strictly(f fact)
 	allows(l model.Leniency) smt.Bool
 	// visit is told of a child before the reader's end moves over its tail.
 	visit(c placement)
 	// missingItems is the obligation that a decoder breaks by leaving items out.
-	missingItems() obligation
+	missingItems() claim.Obligations
 }
 
 // A decoding is what one run of a decoding rule did.
@@ -34,6 +35,8 @@ type decoding struct {
 	start, end smt.Int
 	children   []placement
 	reads      []span
+	// returned is the line at which the rule ended.
+	returned string
 }
 
 // A reader is the meaning that a proof gives to [model.Reader].
@@ -43,19 +46,22 @@ type reader struct {
 	built             content
 	cell              *interp.Cell
 	hasItems, hasBlob bool
+	// builtAt is the line that last said something of the value.
+	builtAt string
 	*decoding
 }
 
 func newReader(n *node) *reader { return &reader{n: n, cell: interp.NewCell(smt.Word{})} }
 
 // run runs a rule, or the function that it gave to Each. A panic breaks that obligation.
-func (r *reader) run(o obligation, d *decoding, decode func(at smt.Int)) {
+func (r *reader) run(o claim.Obligations, d *decoding, decode func(at smt.Int)) {
 	d.region, d.outer, d.end = d.base, d.base, d.start
 	if d.element != nil {
 		d.outer = r.n.natural("element_outer", longestWire)
 	}
 	r.decoding = d
-	r.n.blame(o, func() { decode(d.at) })
+	r.n.blame(o, decodeFunction, func() { decode(d.at) })
+	d.returned = r.n.line
 	r.built.atom = r.cell.Word()
 }
 
@@ -64,25 +70,20 @@ func (r *reader) rule(at smt.Int) { r.n.rule.Decode(r.n.path, r, at) }
 func (r *reader) Frame() interp.Frame { return r.n.frame }
 func (r *reader) Branches() int       { return r.n.branches() }
 func (r *reader) Bits() int           { return r.n.Bits() }
-func (r *reader) Enter(at smt.Int)    { r.region = r.region.Plus(at) }
+func (r *reader) Enter(at smt.Int)    { r.region = r.n.regionAt(r.region, at) }
 func (r *reader) Back()               { r.region = r.outer }
 
-func panicIf(misuse bool) {
-	if misuse {
-		panic(interp.Panic("the rule misuses its Reader"))
-	}
-}
-
 func (r *reader) Part(i smt.Int) interp.Layout {
-	panicIf(r.Branches() > 1 && !r.hasItems)
+	panicIf(r.Branches() > 1 && !r.hasItems, "Part comes before Choose, and a rule may not see an unselected branch")
 	return r.n.partOf(r.built, i)
 }
 
 // buildsOwnValue guards what only the node's own rule may do, and only once.
 func (r *reader) buildsOwnValue(again bool) {
 	if again || r.element != nil {
-		r.n.giveUp("the decoder builds a value twice, or builds a list's value inside Each")
+		r.n.giveUp("The decoder builds its value twice, or inside Each. Say what the value is once, before Each.")
 	}
+	r.builtAt = r.n.line
 }
 
 func (r *reader) allocate(items smt.Int) smt.Int {
@@ -93,17 +94,18 @@ func (r *reader) allocate(items smt.Int) smt.Int {
 
 func (r *reader) Choose(i smt.Int) {
 	r.built.branch = r.n.pick(i, r.Branches())
-	panicIf(r.hasItems || r.built.branch < 0)
+	panicIf(r.hasItems || r.built.branch < 0, "Choose is called twice, or for no branch")
 	r.allocate(one)
 }
 
 func (r *reader) Members() smt.Int {
-	panicIf(r.Branches() > 1 || r.n.Kind == model.Array)
+	panicIf(r.Branches() > 1 || r.n.Kind.HasLength(), "Members is not for a choice or an array")
 	return r.allocate(r.n.arity())
 }
 
 func (r *reader) Elements(n smt.Int) smt.Int {
-	panicIf(r.n.Kind != model.Array || r.n.decide(n.Below(zero)))
+	panicIf(!r.n.Kind.HasLength(), "Elements is only for an array")
+	panicIf(r.n.decide(n.Below(zero)), "Elements is given a negative number")
 	return r.allocate(r.n.listLength(n))
 }
 
@@ -118,14 +120,16 @@ func (r *reader) Child(i, at smt.Int) { r.visit(r.n.child(r.built, r.site, i, r.
 
 // takesWholeList reports whether n items are all those of a list of free length. Otherwise n is a constant.
 func (r *reader) takesWholeList(n *smt.Int) bool {
+	const tooMany = "it takes more items than the value has"
 	if _, isCounted := r.built.items.Constant(); isCounted {
 		*n = smt.Num(r.n.pick(n.Max(zero), constant(r.built.items)+1))
-		panicIf(constant(*n) < 0)
+		panicIf(constant(*n) < 0, tooMany)
 		return false
 	}
 	if !r.n.decide(n.Is(r.built.items)) {
-		panicIf(r.n.decide(n.Above(r.built.items)))
-		r.n.fail(r.on.missingItems())
+		panicIf(r.n.decide(n.Above(r.built.items)), tooMany)
+		r.n.fail(r.on.missingItems(), r.n.here().otherwise(smt.Truth(false),
+			"The decoder takes only %d of the %d elements.", *n, r.built.items).explain)
 	}
 	return true
 }
@@ -161,8 +165,9 @@ func (r *reader) visitList(at, stride smt.Int, tails smt.Bool, item func(i, at s
 }
 
 func (r *reader) read(at smt.Int, as sort) span {
-	s := r.on.read(r.region.Plus(at), as)
-	s.sort, s.address, s.size = as, r.region.Plus(at), one
+	address := r.n.position(r.region, at)
+	s := r.on.read(address, as)
+	s.sort, s.address, s.size, s.from = as, address, one, r.n.line
 	isRepeat := func(earlier span) bool { return earlier.sort == as && earlier.address.Same(s.address) }
 	if !slices.ContainsFunc(r.reads, isRepeat) {
 		r.reads = append(r.reads, s)
@@ -171,25 +176,38 @@ func (r *reader) read(at smt.Int, as sort) span {
 }
 
 func (r *reader) Follow(at smt.Int) {
-	target := r.region.Plus(r.read(at, offset).number)
-	r.on.strictly(target.Is(r.end))
+	word := r.read(at, offset)
+	target := r.region.Plus(word.number)
+	r.on.strictly(r.n.here().otherwise(target.Is(r.end),
+		"The decoder follows the offset in word %d to word %d, but expects the next block at word %d. "+
+			"Both sides must count offsets from one place, and take blocks in one order with no gap.",
+		word.address, target, r.end))
 	r.outer, r.region = r.region, target
 }
 
 func (r *reader) IsNull(at smt.Int) smt.Bool { return r.read(at, offset).number.Is(zero) }
-func (r *reader) End() smt.Int               { return r.end.Minus(r.region) }
-func (r *reader) Variants() smt.Int          { return smt.Num(len(r.n.Names)) }
+func (r *reader) Variants() smt.Int          { return smt.Num(r.n.variants()) }
 func (r *reader) At(where string)            { r.n.line = where }
 
-func (r *reader) Skip(n smt.Int) { r.end = r.end.Max(r.region.Plus(n)) }
+func (r *reader) End() smt.Int {
+	r.n.calledEnd = true
+	return r.end.Minus(r.region)
+}
+
+func (r *reader) Skip(n smt.Int) { r.end = r.end.Max(r.region.Plus(r.n.words(n))) }
 
 func (r *reader) Claim(n smt.Int) {
 	r.Skip(n)
-	r.on.strictly(r.region.Plus(n).AtMost(r.wire))
+	r.on.strictly(r.n.here().otherwise(r.region.Plus(n).AtMost(r.wire),
+		"The decoder claims the words up to %d, but the encoding may end at word %d.", r.region.Plus(n), r.wire))
 }
 
 func (r *reader) Allows(l model.Leniency) smt.Bool { return r.on.allows(l) }
-func (r *reader) Lenient(model.Leniency, smt.Int)  { r.on.strictly(smt.Truth(false)) }
+
+func (r *reader) Lenient(l model.Leniency, _ smt.Int) {
+	r.on.strictly(r.n.here().otherwise(smt.Truth(false),
+		"The decoder takes a true encoding for one that needs the leniency "+l.String()+"."))
+}
 
 func (r *reader) Number(at smt.Int, _ model.Role) smt.Int { return r.read(at, number).number }
 
@@ -205,19 +223,20 @@ func (r *reader) IsTag(at, i smt.Int) smt.Bool {
 }
 
 func (r *reader) Pad(at, n smt.Int) {
-	s := span{sort: zeros, address: r.region.Plus(at), size: n.Max(zero)}
+	s := span{sort: zeros, address: r.n.position(r.region, at), size: r.n.words(n).Max(zero), from: r.n.line}
 	r.on.readZeros(s)
 	r.reads = append(r.reads, s)
 }
 
 func (r *reader) Blob(at, n smt.Int) {
 	r.buildsOwnValue(r.hasBlob)
-	panicIf(r.n.decide(n.Below(zero)))
+	panicIf(r.n.decide(n.Below(zero)), "Blob is given a negative length")
+	r.n.bound(n, -farthest, farthest, "a length")
 	r.built.bytes, r.hasBlob = n, true
 	if r.n.decide(n.Is(zero)) {
 		return
 	}
-	s := span{sort: blob, address: r.region.Plus(at), size: wordsFor(n), number: n}
+	s := span{sort: blob, address: r.n.position(r.region, at), size: wordsFor(n), number: n, from: r.n.line}
 	r.on.readBlob(s)
 	r.reads = append(r.reads, s)
 	r.Claim(at.Plus(s.size))

@@ -6,6 +6,7 @@ import (
 
 	"example.com/abicheck/internal/common/interp"
 	"example.com/abicheck/internal/common/smt"
+	"example.com/abicheck/internal/core/claim"
 	"example.com/abicheck/model"
 )
 
@@ -15,8 +16,11 @@ type step struct {
 	form
 	// body runs one path.
 	body func(*path)
-	// isDual marks the step that decodes first. Only strict_section rests on it.
+	// isDual marks the step that decodes first. Any other encodes a value of one branch.
 	isDual bool
+	branch int
+	// proves is set for the step that makes a summary, and assumes for one that has run on it.
+	proves, assumes *summary
 
 	waiting        [][]bool
 	needsUnrolling bool
@@ -24,19 +28,36 @@ type step struct {
 	finished int
 	cases    []string
 	reached  map[branch]bool
-	// tallies is indexed by obligation, and then by 1 for a dynamic node.
-	tallies  [obligations][2]tally
+	tallies  map[subject]*tally
 	failures []failure
+	// needed has the side conditions that its goals rested on.
+	needed []need
+	// witnesses has a finished path for each sort of layout, and refusals the paths that a Require ended.
+	witnesses map[bool]*path
+	refusals  []refusal
+	// asked names the conditions of the rules that it met.
+	asked []string
+	// calledEnd is set if a decoder asked for the reader's end, and usedTags if a rule wrote or tested a hashed tag.
+	calledEnd, usedTags bool
 	// unrolled is where a loop was cut, and gap says why the step shows nothing.
-	unrolled, gap string
-	script        strings.Builder
+	unrolled string
+	gap      *finding
+	script   string
 }
 
 // A setting is what all steps share.
 type setting struct {
 	rules      *interp.Rules
 	invariants []invariant
-	dropped    model.Conditions
+	// memo may be nil.
+	memo *smt.Memo
+	// lost has the invariants that a changed Layout does not keep.
+	lost []lostInvariant
+	// dropped and waived are the side conditions, of the model and of the rules, that are not assumed.
+	dropped model.Conditions
+	waived  string
+	// asksEnd is set, once the steps have run, if any called End.
+	asksEnd bool
 	// keepScripts writes each question down. onPath lets a test see each finished path.
 	keepScripts bool
 	onPath      func(*path)
@@ -54,31 +75,42 @@ func (b branch) String() string {
 	return "!(" + b.Text + ")"
 }
 
-type tally struct {
-	proved, failed uint64
-	needed         model.Conditions
+// A subject is an obligation on static nodes, or on dynamic ones.
+type subject struct {
+	obligation claim.Obligations
+	dynamic    bool
 }
 
-// A failure is a claim that the solver did not prove.
+type tally struct {
+	proved, failed uint64
+	// needed names the side conditions that proving it took.
+	needed []string
+}
+
+// A failure is a goal that the solver did not prove.
 type failure struct {
 	*path
-	claim
-	// refutation is satisfiable where the claim fails, unless the solver gave no answer.
+	goal
+	// refutation is satisfiable where the goal fails, unless the solver gave no answer.
 	refutation smt.Bool
 	answer     smt.Answer
 }
 
 func (s *setting) newStep(f form, body func(*path)) *step {
-	return &step{setting: s, form: f, body: body, reached: map[branch]bool{}}
+	return &step{setting: s, form: f, body: body, reached: map[branch]bool{}, tallies: map[subject]*tally{},
+		witnesses: map[bool]*path{}}
 }
 
-func (s *step) leaveGap(why string) {
-	if s.gap == "" {
-		s.gap = why
+func (s *step) leaveGap(why string, at ...origin) {
+	if s.gap == nil {
+		s.gap = &finding{at, why}
 	}
 }
 
-// settle checks a path's claims.
+// succeeded reports whether the step showed all that it had to.
+func (s *step) succeeded() bool { return s.gap == nil && len(s.failures) == 0 }
+
+// settle checks a path's goals.
 func (s *step) settle(p *path, how stop) {
 	s.needsUnrolling = s.needsUnrolling || how == loopsOverItems
 	if how == stuck {
@@ -86,24 +118,25 @@ func (s *step) settle(p *path, how stop) {
 	}
 	// Anything follows from hypotheses that contradict each other.
 	if answer := p.scope.Check(smt.Truth(true)); answer != smt.Sat {
-		s.leaveGap("the solver did not find a case that takes one of the paths: it said " + string(answer))
+		s.leaveGap("The solver did not find a case that takes one of the paths: it said " + string(answer) + ".")
 		return
 	}
+	p.requireRanges()
 	var plain, questions []smt.Bool
-	for _, c := range p.claims {
-		if c.mayUse == nil {
-			plain = append(plain, c.goal)
+	for _, g := range p.goals {
+		if g.mayUse == nil && !g.isProved {
+			plain = append(plain, g.holds)
 		}
 	}
-	// One question usually settles all the claims that use no side condition.
+	// One question usually settles all the goals that use no side condition.
 	allHold := p.scope.Check(smt.All(plain...).Not()) == smt.Unsat
-	for _, c := range p.claims {
-		refutation, needed, answer := c.goal.Not(), model.Conditions(0), smt.Unsat
-		if c.mayUse != nil || !allHold {
-			refutation, needed, answer = p.check(c)
+	for _, g := range p.goals {
+		tried := attempt{refutation: g.holds.Not(), answer: smt.Unsat}
+		if g.mayUse != nil || !allHold && !g.isProved {
+			tried = p.check(g)
 		}
-		s.record(failure{p, c, refutation, answer}, needed)
-		questions = append(questions, refutation)
+		s.record(failure{p, g, tried.refutation, tried.answer}, tried.needs)
+		questions = append(questions, tried.refutation)
 	}
 	if s.keepScripts {
 		s.writeScript(p, questions)
@@ -113,55 +146,58 @@ func (s *step) settle(p *path, how stop) {
 	}
 }
 
-// check proves a claim from the fewest side conditions that it can.
-func (p *path) check(c claim) (refutation smt.Bool, needed model.Conditions, answer smt.Answer) {
-	usable := slices.DeleteFunc(slices.Clone(c.mayUse), func(s sideCondition) bool { return s.is&p.dropped != 0 })
-	for subset := range 1 << len(usable) {
-		given := []smt.Bool{c.goal.Not()}
-		needed = 0
-		for i, s := range usable {
-			if subset>>i&1 == 1 {
-				given, needed = append(given, s.holds), needed|s.is
-			}
-		}
-		refutation = smt.All(given...)
-		answer = p.scope.Check(refutation)
-		if answer == smt.Unsat {
-			break
-		}
+func (s *step) record(f failure, needs []need) {
+	key := subject{f.obligation, f.dynamic}
+	if s.tallies[key] == nil {
+		s.tallies[key] = &tally{}
 	}
-	return refutation, needed, answer
-}
-
-func (s *step) record(f failure, needed model.Conditions) {
-	t := &s.tallies[f.obligation][0]
-	if f.dynamic {
-		t = &s.tallies[f.obligation][1]
-	}
-	if f.answer == smt.Unsat {
-		t.proved++
-		t.needed |= needed
+	t := s.tallies[key]
+	if f.answer != smt.Unsat {
+		const keptPerObligation = 3
+		t.failed++
+		if t.failed <= keptPerObligation {
+			s.failures = append(s.failures, f)
+		}
 		return
 	}
-	const keptPerObligation = 3
-	t.failed++
-	if t.failed <= keptPerObligation {
-		s.failures = append(s.failures, f)
+	t.proved++
+	for _, each := range needs {
+		t.needed = appendNew(t.needed, each.name())
+		s.needed = appendNew(s.needed, each)
 	}
+}
+
+func appendNew[T comparable](list []T, items ...T) []T {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}
+
+func layoutSort(dynamic bool) string {
+	if dynamic {
+		return "dynamic"
+	}
+	return "static"
 }
 
 func (s *step) finish(p *path) {
-	s.finished++
-	label := "static"
-	if p.dynamic {
-		label = "dynamic"
+	if s.proves != nil { // which has run no value
+		return
 	}
+	s.finished++
+	label := layoutSort(p.dynamic)
 	for _, condition := range p.conditions {
 		if !strings.Contains(strings.ToLower(condition), "dynamic") && !strings.Contains(label, condition) {
 			label += " with " + condition
 		}
 	}
 	s.cases = append(s.cases, label)
+	if len(s.rules.Conditions()) > 0 { // otherwise no one asks, and the path's terms can go
+		s.witnesses[p.dynamic] = p
+	}
 	if s.onPath != nil {
 		s.onPath(p)
 	}
@@ -170,7 +206,7 @@ func (s *step) finish(p *path) {
 func (s *step) writeScript(p *path, refutations []smt.Bool) {
 	var questions strings.Builder
 	for i, refutation := range refutations {
-		questions.WriteString("; " + obligationTexts[p.claims[i].obligation].says + "\n" + p.scope.Question(refutation))
+		questions.WriteString("; " + p.goals[i].obligation.Says() + "\n" + p.scope.Question(refutation))
 	}
-	s.script.WriteString("\n; A path.\n(push 1)\n" + p.scope.Script() + questions.String() + "(pop 1)\n")
+	s.script += "\n; A path.\n(push 1)\n" + p.scope.Script() + questions.String() + "(pop 1)\n"
 }

@@ -3,6 +3,7 @@ package prove
 import (
 	"example.com/abicheck/internal/common/interp"
 	"example.com/abicheck/internal/common/smt"
+	"example.com/abicheck/internal/core/claim"
 	"example.com/abicheck/model"
 )
 
@@ -17,6 +18,10 @@ const (
 	zeros // as padding, or as a number or data
 	blob
 )
+
+func (s sort) String() string {
+	return [...]string{"a number", "an offset", "a hashed tag", "an atom", "padding", "a byte string"}[s]
+}
 
 // A span is some words that a rule wrote or read.
 type span struct {
@@ -48,6 +53,8 @@ type encoding struct {
 	children []placement
 	// end is the cursor that the rule returned.
 	end smt.Int
+	// returned is the line that returned it.
+	returned string
 	// required has the rule's own side conditions, which hold on this path.
 	required []requirement
 }
@@ -68,10 +75,11 @@ type writer struct {
 type encodeFunc func(at, cursor smt.Int) smt.Int
 
 // run runs a rule, or the function that it gave to Each. A panic breaks that obligation.
-func (w *writer) run(o obligation, s site, encode encodeFunc) *encoding {
+func (w *writer) run(o claim.Obligations, s site, encode encodeFunc) *encoding {
 	e := &encoding{site: s, region: s.base}
 	w.encoding = e
-	w.n.blame(o, func() { e.end = encode(s.at, s.cursor) })
+	w.n.blame(o, encodeFunction, func() { e.end = encode(s.at, s.cursor) })
+	e.returned = w.n.line
 	return e
 }
 
@@ -85,7 +93,7 @@ func (w *writer) Part(i smt.Int) interp.Layout { return w.n.partOf(w.v, i) }
 func (w *writer) Bits() int                    { return w.n.Bits() }
 func (w *writer) Atom() *interp.Cell           { return interp.NewCell(w.v.atom) }
 func (w *writer) Bytes() *interp.Bytes         { return &interp.Bytes{Len: w.v.bytes} }
-func (w *writer) Enter(at smt.Int)             { w.region = w.region.Plus(at) }
+func (w *writer) Enter(at smt.Int)             { w.region = w.n.regionAt(w.region, at) }
 
 func (w *writer) place(c placement, cursor smt.Int) smt.Int {
 	c.cursor, c.tailAt = cursor, w.region.Plus(cursor)
@@ -129,7 +137,7 @@ func (w *writer) placeList(at, stride, cursor smt.Int, tails smt.Bool,
 }
 
 func (w *writer) write(at, size smt.Int, s span) {
-	s.address, s.size, s.base = w.region.Plus(at), size, w.region
+	s.address, s.size, s.base, s.from = w.n.position(w.region, at), size, w.region, w.n.line
 	w.writes = append(w.writes, s)
 }
 
@@ -143,14 +151,16 @@ func (w *writer) At(where string) { w.n.line = where }
 
 // Require ends the path of a value that the encoder refuses, since no law speaks of one.
 func (w *writer) Require(ok smt.Bool, name string) {
+	w.n.asked = appendNew(w.n.asked, name)
+	if name == w.n.waived {
+		return
+	}
 	if !w.n.decide(ok) {
-		panic(refused)
+		w.n.refusals = appendNew(w.n.refusals, refusal{name, w.n.line, w.n.dynamic})
+		panic(unfit)
 	}
 	w.required = append(w.required, requirement{name, w.n.line, ok})
 }
-
-// needsOf returns the fewest side conditions from which a number or offset that was written fits in its word.
-func (w *writer) needsOf(*encoding, span) (conditions []string, proved bool) { return nil, true }
 
 func (w *writer) Number(at smt.Int, role model.Role, n smt.Int) {
 	w.write(at, one, span{sort: number, number: n, role: role})
@@ -167,8 +177,7 @@ func (w *writer) Blob(at smt.Int, bytes *interp.Bytes) smt.Int {
 // constructor returns the number of one that has a tag.
 func (n *node) constructor(i smt.Int) smt.Int {
 	k := n.pick(i, len(n.parts))
-	if k < 0 || n.Kind != model.Enum {
-		panic(interp.Panic("no such tag"))
-	}
+	panicIf(k < 0 || !n.hasTags(), "it asks for a hashed tag that the node does not have")
+	n.usedTags = true
 	return smt.Num(k)
 }
