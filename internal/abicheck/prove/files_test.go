@@ -1,0 +1,129 @@
+package prove
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/abicheck/internal/common/interp"
+	"example.com/abicheck/internal/dev/testenv"
+	"example.com/abicheck/laws"
+	"example.com/abicheck/model"
+)
+
+// quick proves only the steps that a change can affect.
+func quick(t *testing.T, d model.Dialect, change interp.Change) Options {
+	o := options(t, d, change)
+	o.OnlyChanged = true
+	return o
+}
+
+func fileAt(path ...string) interp.Change {
+	return file(string(testenv.Must(os.ReadFile(filepath.Join(path...)))))
+}
+
+// replays checks that each counterexample fails again when it is read back from its text.
+func replays(t *testing.T, o Options, r *laws.Result) {
+	for _, law := range r.Laws {
+		if e := law.Counterexample; e != nil && law.Name != strictSection {
+			o.Laws = []string{law.Name}
+			if again := testenv.Must(laws.Replay(o.Config, e.Type, e.Value)); again.Verdict != laws.Violated {
+				t.Errorf("%s: %s = %s is %s when it is replayed", law.Name, e.Type, e.Value, again.Verdict)
+			}
+		}
+	}
+}
+
+// The cross-check is off, so that each verdict is the steps' own.
+func TestEachFaultyFileHasOneCauseOnItsOwnLine(t *testing.T) {
+	for name, c := range map[string]struct {
+		dialect model.Dialect
+		want    laws.Verdict
+		// rule and line are the cause's, and says is a part of its sentence.
+		rule string
+		line int
+		says string
+	}{
+		"inline-arguments":     {model.Solidity, laws.Violated, "Tuple.Encode", 5, "head is left off the wire"},
+		"left-aligned-numbers": {model.Solidity, laws.Violated, "Uint.Encode", 5, "needs the leniency enum-tag"},
+		"empty-tuple-decoder":  {model.Solcore, laws.Incomplete, "Tuple.Decode", 5, "no form of the solcore dialect"},
+		"late-callback":        {model.Solcore, laws.Violated, "Array.Decode", 10, "takes item 0 from word"},
+		"null-option":          {model.Solcore, laws.Incomplete, "Sum.Decode", 20, "w.Null, and test it with r.IsNull"},
+		"overflowing-skip":     {model.Solcore, laws.Violated, "Array.Decode", 10, "Go's integers overflow"},
+		"packed-length":        {model.Solcore, laws.Violated, "Bytes.Decode", 12, "the encoding ends at word 2049"},
+		"string-offset":        {model.Solcore, laws.Violated, "String.Encode", 9, "which is not its own"},
+	} {
+		o := quick(t, c.dialect, fileAt("testdata", "faulty", name+".go"))
+		o.NoCrossCheck, o.MaxParts, o.Laws = true, 2, []string{t1}
+		r := prove(t, o)
+		if r.Verdict != c.want || len(r.Causes) != 1 {
+			t.Errorf("%s is %s, with the causes %+v", name, r.Verdict, r.Causes)
+			continue
+		}
+		cause := r.Causes[0]
+		if cause.Rule != c.rule || cause.Where != fmt.Sprint("mine.go:", c.line) || !strings.Contains(cause.Says, c.says) {
+			t.Errorf("%s: %+v", name, cause)
+		}
+		replays(t, o, r)
+	}
+}
+
+func TestEachExampleIsProvedAndItsTwinRefuted(t *testing.T) {
+	testenv.Slow(t)
+	for _, example := range testenv.Examples() {
+		if r := prove(t, quick(t, model.Solcore, file(example.Source))); r.Verdict != laws.Proved || r.Causes != nil {
+			t.Errorf("%s: %v", example.Name, r.Err())
+		}
+		o := quick(t, model.Solcore, file(example.Twin))
+		o.NoCrossCheck = true
+		r := prove(t, o)
+		if r.Law(t1).Verdict != laws.Violated || len(r.Causes) != 1 || !strings.HasPrefix(r.Causes[0].Where, "mine.go:") {
+			t.Fatalf("the twin of %s: %v, with the causes %+v", example.Name, r.Err(), r.Causes)
+		}
+		t.Logf("%s: %+v", example.Name, r.Causes[0])
+		for _, law := range r.Laws {
+			if law.Verdict != laws.Proved && !slices.Contains(r.Causes[0].Laws, law.Name) {
+				t.Errorf("the twin of %s: %s is %s for no cause", example.Name, law.Name, law.Verdict)
+			}
+		}
+		replays(t, o, r)
+	}
+}
+
+func TestTheCrossCheckFindsWhatTheStepsCannotSee(t *testing.T) {
+	o := quick(t, model.Solcore, interp.Change{})
+	o.Laws = []string{t1}
+	// The real codec alone gets this fault, so it stands for a wrong meaning given to a method.
+	o.Rules.Store = func(s model.Stored) model.Word {
+		if s.Role == model.RoleLength {
+			s.Word[0] &= 1023
+		}
+		return s.Word
+	}
+	r := prove(t, o)
+	if r.Law(t1).Verdict != laws.Violated || r.Law(t1).FailedSteps > 0 || r.Causes == nil {
+		t.Errorf("%v, with the causes %+v", r.Err(), r.Causes)
+	}
+}
+
+func TestEachFormHasSamplesAndALongOneWhereItCan(t *testing.T) {
+	for _, d := range model.Dialects() {
+		k := newKit(d.Codec())
+		for _, f := range formsOf(d, 3) {
+			longest, own := 0, 0
+			for _, c := range k.samples(f) {
+				n := testenv.Must(d.Codec().Compile(c.Type))
+				if n.Form().Name == f.row.Name {
+					own, longest = own+1, max(longest, len(testenv.Must(n.Encode(&c.Value))))
+				}
+			}
+			mayBeLong := len(f.Parts) > 0 || f.isByteString()
+			if own == 0 || mayBeLong && longest < 1000*model.WordBytes {
+				t.Errorf("%s, %s: %d samples, of up to %d bytes", d, f.name(d), own, longest)
+			}
+		}
+	}
+}
