@@ -8,8 +8,8 @@
 //
 // A function is checked if a call of it succeeded, and if each way out of each branch that was met either ends in
 // a revert whatever happens, or was taken by a call that succeeded and was then compared with other wires.
-// Whatever else was met is listed. The branches are those of the contract's own frames: the first one, and any that
-// is passed the whole calldata, as the code behind a proxy is.
+// Whatever else was met is listed. The branches are those of the contract's own frames: the first one, any that is
+// passed the whole calldata, as the code behind a proxy is, and the libraries that those delegate to.
 //
 // # The search
 //

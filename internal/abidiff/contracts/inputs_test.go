@@ -93,9 +93,28 @@ func TestAProxyWithNoImplementationIsNotReached(t *testing.T) {
 	}
 }
 
+func TestALibrarysBranchesCountAndItsCodeMustBeThere(t *testing.T) {
+	const file = `{"` + first20 + `":{"code":"0xCODE"},"` + second20 + `":{"code":"0xCODE"}}`
+	library := func(body string) *abijson.Contract {
+		return assembled("L", "function other()", "", "function g(uint256)", body)
+	}
+	c := assembled("C", "function f(uint256)", library("").Items[1].Selector().String()+
+		" 0 MSTORE 4 CALLDATALOAD 32 MSTORE 0 0 36 28 "+second20+" GAS DELEGATECALL require")
+	for code, want := range map[string]string{
+		library("4 CALLDATALOAD 777 EQ @rare JUMPI rare:").Runtime.Text: "",
+		library("hash-argument 777 EQ @rare JUMPI rare:").Runtime.Text:  "1 open way",
+		"": "whose code is missing",
+	} {
+		f := statusOf(auditOne(t, c, Options{State: stateOf(file, c.Runtime.Text, code)}), "C", "f")
+		if (f.Status == Checked) != (want == "") || !strings.Contains(f.Reason, want) {
+			t.Errorf("%q: %+v", want, f)
+		}
+	}
+}
+
 func TestVypersDefaultIsNoSelector(t *testing.T) {
 	c := assembled("C", "function f()", "")
-	c.Items = append(c.Items, testenv.Must(abijson.Decode("abi", []byte("function __default__()\nfunction g()")))[0].Items...)
+	c.Items = append(c.Items, assembled("C", "function __default__()", "", "function g()", "").Items...)
 	if r := auditOne(t, c, Options{}); len(r.Findings) != 1 || r.Findings[0].Function != "g()" {
 		t.Errorf("%+v", r.Findings)
 	}

@@ -45,6 +45,9 @@ type Call struct {
 	PassesOn bool
 }
 
+// IsCut reports whether Input may lack its end.
+func (c Call) IsCut() bool { return len(c.Input) == maxInput }
+
 // Same reports whether two calls, each made for another wire, come to the same. A contract that encodes its
 // arguments again for a function of the same name seems to pass its calldata on only when that is an encoding.
 func (c Call) Same(other Call) bool {
@@ -67,6 +70,8 @@ type Trace struct {
 	Dispatcher *common.Address
 	// Missing is the stub that the calldata was delegated to, or passed on to before any dispatch.
 	Missing *common.Address
+	// MissingLibrary is a stub that was delegated to.
+	MissingLibrary *common.Address
 	// IsPassedOn is set if there is more than one own frame.
 	IsPassedOn bool
 	// CallsItself is set if the contract delegated to its own address, as a multicall does.
@@ -107,6 +112,7 @@ type Turn struct {
 // A Branch is one turn that a call took.
 type Branch struct {
 	Turn
+	// IsOwn is set in an own frame, and in a library that one delegates to.
 	IsOwn     bool
 	condition termID
 }

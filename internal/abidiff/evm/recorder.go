@@ -26,12 +26,11 @@ const (
 // A recorder watches one call.
 type recorder struct {
 	*Outcome
-	world    *World
-	message  Message
-	selector uint256.Int
-	watch    Watch
-	frames   []frame
-	shadow   *shadow
+	world   *World
+	message Message
+	watch   Watch
+	frames  []frame
+	shadow  *shadow
 
 	counts      map[Turn]uint16
 	hashedBytes int
@@ -47,13 +46,17 @@ type frame struct {
 	codeAt        common.Address
 	program       *Program
 	isOwn, isStub bool
+	// isCovered is set for an own frame, and for a library that a covered frame delegates to.
+	isCovered bool
+	// selector is its input's. Until the code has found that, its branches from firstBranch on are a dispatcher's.
+	selector     uint256.Int
+	isDispatched bool
+	firstBranch  int
 }
 
 func (r *recorder) reset(w *World, l *ledger, m Message, watch Watch) {
 	*r = recorder{Outcome: &Outcome{ledger: l}, world: w, message: m, watch: watch, frames: r.frames[:0],
 		counts: r.counts}
-	selector := selectorOf(m.Data)
-	r.selector.SetBytes(selector[:])
 	if r.counts == nil {
 		r.counts = map[Turn]uint16{}
 	}
@@ -108,9 +111,23 @@ func (r *recorder) step(pc uint64, code byte, _, _ uint64, scope tracing.OpConte
 		r.branch(f, pc, stack, condition)
 	case vm.KECCAK256:
 		r.hash(scope.MemoryData(), stack.at(0).Uint64(), stack.at(1).Uint64())
+	case vm.EQ, vm.SUB, vm.XOR:
+		findsSelector := *stack.at(0) == f.selector && *stack.at(1) == f.selector
+		if findsSelector && f.isCovered && !f.isDispatched {
+			r.dispatch(f)
+		}
 	}
 	if f.isOwn {
-		r.ownStep(f, pc, op, stack)
+		r.ownStep(pc, op, stack)
+	}
+}
+
+// dispatch drops the branches that led to a function, whose other ways lead to other functions.
+func (r *recorder) dispatch(f *frame) {
+	f.isDispatched, r.isDispatching = true, true
+	r.Branches = r.Branches[:min(f.firstBranch, len(r.Branches))]
+	if f.isOwn && r.Dispatcher == nil {
+		r.Dispatcher, r.Branches = new(f.codeAt), nil
 	}
 }
 
@@ -119,7 +136,7 @@ type operands []uint256.Int
 
 func (s operands) at(depth int) *uint256.Int { return &s[len(s)-1-depth] }
 
-func (r *recorder) ownStep(f *frame, pc uint64, op vm.OpCode, stack operands) {
+func (r *recorder) ownStep(pc uint64, op vm.OpCode, stack operands) {
 	const prime = 1099511628211
 	if op == vm.SLOAD || op == vm.SSTORE || op == vm.KECCAK256 || op == vm.CALLER || op >= vm.LOG0 {
 		r.Shape = (r.Shape ^ uint64(op)) * prime
@@ -131,10 +148,6 @@ func (r *recorder) ownStep(f *frame, pc uint64, op vm.OpCode, stack operands) {
 		r.read(stack.at(0), &uint256.Int{32})
 	case vm.CALLDATACOPY:
 		r.read(stack.at(1), stack.at(2))
-	case vm.EQ, vm.SUB, vm.XOR:
-		if r.Dispatcher == nil && *stack.at(0) == r.selector && *stack.at(1) == r.selector {
-			r.Dispatcher, r.Branches, r.isDispatching = new(f.codeAt), nil, true
-		}
 	}
 }
 
@@ -164,7 +177,7 @@ func (r *recorder) branch(f *frame, pc uint64, stack operands, condition termID)
 		return
 	}
 	r.counts[turn], turn.Count = count+1, count
-	r.Branches = append(r.Branches, Branch{turn, f.isOwn, condition})
+	r.Branches = append(r.Branches, Branch{turn, f.isCovered, condition})
 }
 
 func (r *recorder) hash(memory []byte, start, size uint64) {
@@ -182,7 +195,9 @@ func (r *recorder) enter(depth int, kind byte, from, to common.Address, input []
 	runsCode := op != vm.CREATE && op != vm.CREATE2 && op != vm.SELFDESTRUCT
 	a := r.ledger.account(to)
 	isInstalledStub := r.ledger.isClosed && bytes.HasSuffix(a.code, usualStub)
-	f := frame{codeAt: to, isOwn: depth == 0, isStub: runsCode && (isInstalledStub || r.ledger.isStub(to))}
+	f := frame{codeAt: to, isOwn: depth == 0, isCovered: depth == 0, firstBranch: len(r.Branches)}
+	f.isStub = runsCode && (isInstalledStub || r.ledger.isStub(to))
+	f.selector.SetBytes(new(selectorOf(input))[:])
 	if runsCode && len(a.code) > 0 && !f.isStub {
 		f.program = r.world.program(a)
 	}
@@ -198,7 +213,8 @@ func (r *recorder) enter(depth int, kind byte, from, to common.Address, input []
 
 // leave records a call from the current frame into f.
 func (r *recorder) leave(f *frame, op vm.OpCode, from common.Address, input []byte, value *big.Int) {
-	isWhole := r.frames[len(r.frames)-1].isOwn && bytes.Equal(input, r.message.Data)
+	caller := &r.frames[len(r.frames)-1]
+	isWhole := caller.isOwn && bytes.Equal(input, r.message.Data)
 	delegates := op == vm.DELEGATECALL || op == vm.CALLCODE
 	hasCode := f.program != nil
 	switch {
@@ -208,6 +224,12 @@ func (r *recorder) leave(f *frame, op vm.OpCode, from common.Address, input []by
 		r.Reads = slices.DeleteFunc(r.Reads, func(read Read) bool { return read.Start == 0 })
 	case isWhole && f.isStub && (delegates || r.Dispatcher == nil):
 		r.Missing = new(f.codeAt)
+	}
+	// A multicall delegates to the contract's other functions, which are checked in their own right.
+	isLibrary := delegates && caller.isCovered && f.codeAt != from
+	f.isCovered = f.isOwn || isLibrary
+	if isLibrary && f.isStub {
+		r.MissingLibrary = new(f.codeAt)
 	}
 	if selector := selectorOf(input); f.isStub && len(r.Asked) < maxCalls && !slices.Contains(r.Asked, selector) {
 		r.Asked = append(r.Asked, selector)
