@@ -47,7 +47,8 @@ finding. Exit codes: 0 nothing new, 1 a new finding, 2 bad input, 3 incomplete.`
 	var f contractFlags
 	flags := cmd.Flags()
 	flags.StringVar(&f.abi, "abi", "", "`file` with the ABI of the runtime bytecode in PATH")
-	flags.StringVar(&f.calls, "calls", "", "`file` of real calls, made in order: JSON transactions, or one calldata on each line")
+	flags.StringVar(&f.calls, "calls", "",
+		"`file` of real calls, made in order: JSON transactions, or one calldata on each line")
 	flags.StringVar(&f.state, "state", "", "`file` of accounts, in go-ethereum's genesis format or as anvil dumps them")
 	flags.Uint64Var(&f.ChainID, "chain-id", 0, "the chain's `id`, in place of that of --state")
 	flags.Func("field", "damage the encoding inside a bytes argument, given as `PATH=SIGNATURE`; repeatable",
@@ -89,9 +90,8 @@ func readFile[T contracts.Known | []contracts.RealCall | *contracts.State](path 
 }
 
 func (f *contractFlags) run(ctx context.Context, paths []string) error {
-	var known contracts.Known
 	set, err := f.read(paths)
-	err = errors.Join(err, cli.CheckOut(f.writeKnown), readFile(f.known, &known, contracts.ParseKnown),
+	err = errors.Join(err, cli.CheckOut(f.writeKnown), readFile(f.known, &f.Known, contracts.ParseKnown),
 		readFile(f.calls, &f.Calls, contracts.ParseCalls), readFile(f.state, &f.State, contracts.ParseState))
 	switch {
 	case err != nil:
@@ -117,7 +117,6 @@ func (f *contractFlags) run(ctx context.Context, paths []string) error {
 	for _, problem := range set.Unread() {
 		r.Incomplete = append(r.Incomplete, "not read: "+problem)
 	}
-	r.Mark(known)
 	return f.write(folder, r)
 }
 

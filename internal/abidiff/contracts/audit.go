@@ -24,6 +24,7 @@ type Options struct {
 	// Calls are real calls, which are tried in order before any that is made up.
 	Calls  []RealCall
 	Fields []*Field
+	Known  Known
 	// NoMadeUpState leaves out the search's last stage.
 	NoMadeUpState bool
 	// Limit is how long one contract may take.
@@ -71,7 +72,7 @@ func Audit(ctx context.Context, all []*abijson.Contract, o Options) (*Report, er
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	report.finish(len(o.Calls))
+	report.finish(o)
 	return report, nil
 }
 

@@ -2,6 +2,7 @@ package contracts
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/ethereum/go-ethereum/common"
+	"github.com/ethereum/go-ethereum/crypto"
 
 	"example.com/abicheck/internal/abidiff/evm"
 	"example.com/abicheck/internal/common/markup"
@@ -22,7 +24,7 @@ import (
 
 // maxDamagedFully is how many samples of a function get every probe at every place. The others get each probe once,
 // and only those that keep the arguments, since a decoder is the same on every way through the body.
-const maxDamagedFully = 2
+const maxDamagedFully = 3
 
 // A run is a call and what it did.
 type run struct {
@@ -115,6 +117,9 @@ func (t *trial) damage(b *baseline, s *sample, isFull bool) {
 	if isFull && s.succeeds {
 		t.damagedFully++
 	}
+	if at := b.MissingLibrary; at != nil {
+		t.doubt = cmp.Or(t.doubt, "it delegates to "+at.Hex()+", whose code is missing")
+	}
 	outer := t.arguments()
 	outer.value = &b.value
 	for _, sender := range []common.Address{stranger, deployer} {
@@ -202,7 +207,50 @@ func (t *trial) compare(a attempt, encoding, other run, d damaged, arguments str
 		f.Causes = []Cause{Forwarder}
 		f.Detail = "The last 20 bytes are taken for the sender, as ERC-2771 has it for a trusted forwarder."
 	}
+	if f.isCopied = (d.cause == Padding || d.cause == DirtyValue) && onlyCopiesDirt(encoding, other); f.isCopied {
+		f.Detail = "Both wires decode to " + arguments + ", and the outcomes differ by just the bit that the wires do."
+	}
 	t.add(f, a, encoding, other)
+}
+
+// onlyCopiesDirt reports whether two wires differ in one byte, and their outcomes only by copies of that byte.
+func onlyCopiesDirt(encoding, other run) bool {
+	dirt := differences(encoding.message.Data, other.message.Data)
+	isSameWay := encoding.OK && encoding.Path == other.Path && encoding.LaterCalls == other.LaterCalls
+	return isSameWay && len(dirt) == 1 && maps.Equal(dirt, differences(flatten(encoding), flatten(other)))
+}
+
+// differences returns the ways in which the bytes of a and b differ. It is empty if their lengths do.
+func differences(a, b []byte) map[byte]bool {
+	ways := map[byte]bool{}
+	for i := range a {
+		if len(a) == len(b) && a[i] != b[i] {
+			ways[a[i]^b[i]] = true
+		}
+	}
+	return ways
+}
+
+// flatten returns the bytes of all that a call did. What says where something goes is hashed, since dirt there
+// sends it elsewhere, and so is no mere copy.
+func flatten(r run) (all []byte) {
+	for _, w := range slices.Concat(r.Writes, r.Transient) {
+		all = append(all, slices.Concat(crypto.Keccak256(w.Account[:], w.Key[:]), w.Value[:])...)
+	}
+	for _, c := range r.Calls {
+		all = append(all, crypto.Keccak256(c.To[:], c.Value.Bytes())...)
+		all = append(all, c.Input...)
+		if c.IsCut() {
+			all = append(all, c.Digest[:]...)
+		}
+	}
+	for _, log := range r.Logs {
+		for _, topic := range log.Topics {
+			all = append(all, topic[:]...)
+		}
+		all = append(all, log.Data...)
+	}
+	return append(all, r.Data...)
 }
 
 // isExplainedBySender reports whether two calls differ only by their last 20 bytes, as under ERC-2771. They then
@@ -225,9 +273,14 @@ func (t *trial) isExplainedBySender(a attempt, encoding, other run) bool {
 
 // judgeRefused looks at a wire that solc refuses for memory parameters.
 func (t *trial) judgeRefused(b *baseline, l layer, d damaged, refusal *model.Refusal) {
-	other := t.run(b.attempt, l.enclose(d.wire), workNear(b.Work))
-	if errors.Is(other.Err, evm.ErrTooMuchWork) || other.Missing != nil || t.ctx.Err() != nil {
-		return // a decoder that trusts a huge length runs out of gas
+	maxWork := 0
+	if d.cause == HugeNumber {
+		maxWork = workNear(b.Work) // a decoder that trusts a huge length loops until its gas runs out
+	}
+	other := t.run(b.attempt, l.enclose(d.wire), maxWork)
+	trustsHugeLength := maxWork > 0 && errors.Is(other.Err, evm.ErrTooMuchWork)
+	if trustsHugeLength || t.isCutOff(other.Outcome) || other.Missing != nil {
+		return
 	}
 	_, lazy, err := l.decode(d.wire, model.SolcCalldataPolicy)
 	isInside := err == nil || lazy.RefusedOnRead()

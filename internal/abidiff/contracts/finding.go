@@ -77,6 +77,7 @@ func compareExamples(a, b *Finding) int {
 	by := func(is func(f *Finding) bool) int { return first(is(a)) - first(is(b)) }
 	return cmp.Or(
 		by(func(f *Finding) bool { return f.succeeds[1] }),
+		by(func(f *Finding) bool { return !f.isCopied }),
 		by(func(f *Finding) bool { return !f.isMadeUp }),
 		by(func(f *Finding) bool { return f.Kind == Malleable && !f.succeeds[0] }), // a check is got round
 		a.gravity()-b.gravity(),

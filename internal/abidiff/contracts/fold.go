@@ -28,15 +28,21 @@ func fold(findings []*Finding, keyOf func(*Finding) string, absorb func(kept *Fi
 	return folded
 }
 
-// foldContract says once for a contract what comes from its decoder, and that it has an ERC-2771 forwarder.
+// isContractWide reports whether a finding is of a sort that a contract has in every function that can show it.
+func (f *Finding) isContractWide() bool { return f.Kind == Lenient || f.Causes[0] == Forwarder }
+
+// foldContract says once for a contract what comes from its compiler, and that it has an ERC-2771 forwarder.
 func foldContract(trials []*trial) (findings []*Finding) {
 	for _, t := range trials {
 		findings = append(findings, t.findings...)
 	}
 	refusesDirty := slices.ContainsFunc(trials, func(t *trial) bool { return t.refusesDirtyParameter })
 	keyOf := func(f *Finding) string {
-		if f.Kind == Lenient || f.Causes[0] == Forwarder {
+		switch {
+		case f.isContractWide():
 			return fmt.Sprint(f.Kind, f.Causes[0], f.Field)
+		case f.isCopied:
+			return fmt.Sprint(f.Kind, f.Causes, f.Parting.In)
 		}
 		return ""
 	}
@@ -44,7 +50,8 @@ func foldContract(trials []*trial) (findings []*Finding) {
 		for _, f := range all {
 			kept.Functions = append(kept.Functions, f.Function)
 		}
-		kept.isCoderV1 = kept.Causes[0] == DirtyValue && kept.Field == "" && !refusesDirty
+		takesDirtyArguments := kept.Kind == Lenient && kept.Causes[0] == DirtyValue && kept.Field == ""
+		kept.isCoderV1 = takesDirtyArguments && !refusesDirty
 	})
 }
 
@@ -55,7 +62,7 @@ func foldProject(findings []*Finding) []*Finding {
 			return ""
 		}
 		e := entryOf(f)
-		return fmt.Sprint(e.Functions, e.Kind, e.Causes, e.PartsIn, f.Field, f.shape)
+		return fmt.Sprint(e.Functions, e.Kind, e.Causes, e.PartsIn, f.Field, f.shape, f.Known)
 	}
 	return fold(findings, keyOf, func(kept *Finding, all []*Finding) {
 		for _, f := range all {

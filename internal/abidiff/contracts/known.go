@@ -9,7 +9,9 @@ import (
 	"example.com/abicheck/internal/common/markup"
 )
 
-const knownFormat = 1
+// knownFormat 1 has the same fields, but comes from a search that reached fewer functions. So what it accepts of
+// a contract's decoder must hold for the functions that it could not list.
+const knownFormat = 2
 
 // Known is a list of accepted findings. The zero Known accepts none.
 type Known struct {
@@ -50,12 +52,14 @@ func entriesOf(f *Finding) []knownEntry {
 }
 
 // covers reports whether the entry accepts a finding in one of its functions. A finding that is said once for
-// several functions has the place of its example alone, so that place does not count.
-func (e knownEntry) covers(f knownEntry, function string) bool {
-	isSame := e.Contract == f.Contract && e.Source == f.Source && e.Kind == f.Kind
-	isSamePlace := e.PartsIn == f.PartsIn || f.Kind == Lenient || f.Causes[0] == Forwarder
+// the contract has the place of its example alone, so that place does not count.
+func (e knownEntry) covers(f *Finding, function string) bool {
+	hasFormerName := e.Source == "" && e.Contract == f.artifact.FormerName
+	isSameContract := hasFormerName || e.Contract == f.Contract && e.Source == f.Source
+	isSamePlace := f.isContractWide() || e.PartsIn == entryOf(f).PartsIn
 	hasNewCause := slices.ContainsFunc(f.Causes, func(c Cause) bool { return !slices.Contains(e.Causes, c) })
-	return isSame && isSamePlace && !hasNewCause && slices.Contains(e.Functions, function)
+	isSameFlaw := e.Kind == f.Kind && isSamePlace && !hasNewCause
+	return isSameContract && isSameFlaw && slices.Contains(e.Functions, function)
 }
 
 // ParseKnown reads what [Report.KnownFile] writes.
@@ -65,30 +69,36 @@ func ParseKnown(data []byte) (known Known, err error) {
 		return known, fmt.Errorf("not a list of known findings: %w", err)
 	case known.Format == 0:
 		return known, errors.New("not a list of known findings: `abidiff contract --write-known` makes one")
-	case known.Format != knownFormat:
-		return known, fmt.Errorf("the list has format %d, and this release reads format %d", known.Format, knownFormat)
+	case known.Format < 0 || known.Format > knownFormat:
+		return known, fmt.Errorf("the list has format %d, and this release reads 1 to %d", known.Format, knownFormat)
 	}
 	return known, nil
 }
 
-// Mark notes which findings a list covers, and which of its entries cover none.
-func (r *Report) Mark(known Known) {
+// mark notes which findings a list covers, and which of its entries cover none.
+func (r *Report) mark(known Known) {
 	used := make([]bool, len(known.Findings))
-	isCovered := func(found knownEntry, function string) (covered bool) {
+	isCovered := func(f *Finding, function string) (covered bool) {
 		for i, e := range known.Findings {
-			if e.covers(found, function) {
+			if e.covers(f, function) {
 				used[i], covered = true, true
 			}
 		}
 		return covered
 	}
 	for _, f := range r.Findings {
-		f.Known = true
-		for _, found := range entriesOf(f) {
-			for _, function := range found.Functions {
-				f.Known = isCovered(found, function) && f.Known
+		functions := entryOf(f).Functions
+		var uncovered []string
+		for _, function := range functions {
+			if !isCovered(f, function) {
+				uncovered = append(uncovered, f.Contract+"."+function)
 			}
 		}
+		isWidened := known.Format == 1 && f.isContractWide() && len(uncovered) < len(functions)
+		if isWidened {
+			r.Widened = append(r.Widened, uncovered...)
+		}
+		f.Known = len(uncovered) == 0 || isWidened
 	}
 	for i, e := range known.Findings {
 		if !used[i] {

@@ -20,6 +20,8 @@ type Report struct {
 	Incomplete []string `json:"incomplete,omitempty"`
 	// Gone has the known findings that did not occur.
 	Gone []string `json:"gone,omitempty"`
+	// Widened has the functions that are known only because a list of format 1 names others of their contract.
+	Widened []string `json:"widened,omitempty"`
 }
 
 // A Contract is what was run of one.
@@ -144,7 +146,8 @@ type Finding struct {
 	Known bool   `json:"known"`
 
 	evidence
-	isCoderV1 bool
+	// isCopied is set if dirty bits are carried along with a value, and nothing is worked out from them.
+	isCopied, isCoderV1 bool
 }
 
 // An Earlier is a call that was made before a finding's two.
@@ -189,6 +192,7 @@ func compareRanks(a, b *Finding) int {
 		by(func(f *Finding) bool {
 			return f.Causes[0] != Forwarder && (f.Kind != Lenient || f.Causes[0] != WrappedOffset)
 		}),
+		by(func(f *Finding) bool { return f.Kind != Lenient && !f.isCopied }),
 		slices.Index(kinds, a.Kind)-slices.Index(kinds, b.Kind),
 		a.gravity()-b.gravity(),
 		by(func(f *Finding) bool { return f.changesState }),
@@ -207,6 +211,8 @@ func (f *Finding) headline() string {
 		return "A function that is not payable takes value"
 	case f.Causes[0] == Forwarder:
 		return "Trailing bytes name the sender, as in ERC-2771"
+	case f.isCopied:
+		return "Bits outside a value are copied with it to the " + f.Parting.In + ", as older solc does"
 	case f.Kind == Malleable && f.Parting.In == inStatus:
 		return "A call that is refused succeeds on another wire for the same arguments"
 	case f.Kind == Malleable:
@@ -217,15 +223,16 @@ func (f *Finding) headline() string {
 	return "It accepts " + string(f.Causes[0]) + ", which solc refuses for memory parameters"
 }
 
-func (r *Report) finish(realCalls int) {
+func (r *Report) finish(o Options) {
 	for _, c := range r.Contracts {
 		r.Findings = append(r.Findings, c.findings...)
 		if c.cutShort {
 			r.Incomplete = append(r.Incomplete, c.Name+" was stopped before its end")
 		}
 	}
+	r.mark(o.Known)
 	r.Findings = append([]*Finding{}, foldProject(r.Findings)...)
-	for i := range realCalls {
+	for i := range o.Calls {
 		if !slices.ContainsFunc(r.Contracts, func(c *Contract) bool { return c.usedCalls[i] }) {
 			r.Incomplete = append(r.Incomplete, fmt.Sprintf("call %d of yours is of no function that was run", i+1))
 		}

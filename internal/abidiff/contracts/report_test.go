@@ -2,6 +2,7 @@ package contracts
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -54,15 +55,56 @@ func TestAKnownListCoversOnlyItsOwn(t *testing.T) {
 		a + "," + b: {0, 0}, a: {1, 0}, a + "," + entry("B", "a moved block"): {1, 1},
 		a + "," + strings.Replace(b, "storage", "logs", 1): {1, 1},
 	} {
-		r := audit(t, heirs()[:2], Options{})
-		r.Mark(testenv.Must(ParseKnown([]byte(`{"abidiffContractKnown":1,"findings":[` + entries + `]}`))))
+		r := audit(t, heirs()[:2], Options{Known: knownList(1, entries)})
 		if got := [2]int{r.New(), len(r.Gone)}; got != want {
 			t.Errorf("%s: %d are new and gone", entries, got)
 		}
 	}
-	r := audit(t, heirs(), Options{})
-	if r.Mark(testenv.Must(ParseKnown(testenv.Must(r.KnownFile())))); r.New() > 0 || r.Gone != nil {
+	own := testenv.Must(ParseKnown(testenv.Must(audit(t, heirs(), Options{}).KnownFile())))
+	if r := audit(t, heirs(), Options{Known: own}); r.New() > 0 || r.Gone != nil {
 		t.Errorf("a report's own list leaves %d new, and %q gone", r.New(), r.Gone)
+	}
+}
+
+func knownList(format int, entries string) Known {
+	return testenv.Must(ParseKnown(fmt.Appendf(nil, `{"abidiffContractKnown":%d,"findings":[%s]}`, format, entries)))
+}
+
+func TestAListOfFormat1KeepsMatching(t *testing.T) {
+	c := assembled("C", "function f(address)", "4 CALLDATALOAD POP", "function g(bool)", "4 CALLDATALOAD POP")
+	const entry = `{"contract":"C","functions":["f(address)"],"kind":"lenient","causes":["a dirty value"]}`
+	r := auditOne(t, c, Options{Known: knownList(1, entry)})
+	if r.New() > 0 || !slices.Equal(r.Widened, []string{"C.g(bool)"}) || !strings.Contains(r.Text(), "format 1") {
+		t.Error(r.Text())
+	}
+	if r := auditOne(t, c, Options{Known: knownList(2, entry)}); r.New() != 1 {
+		t.Error("an entry of format 2 covers a function that it does not list")
+	}
+	for formerName, text := range map[string]string{
+		"compilerOutput": `{"contractName":"C","compilerOutput":{"abi":["function f(address) payable"],
+			"evm":{"deployedBytecode":{"object":"%s"}}}}`,
+		"answer": `{"name":"C","abi":["function f(address) payable"],"deployed_bytecode":"%s"}`,
+	} {
+		renamed := testenv.Must(abijson.Decode("answer.json", fmt.Appendf(nil, text, c.Runtime.Text)))
+		r := audit(t, renamed, Options{Known: knownList(1, strings.Replace(entry, "C", formerName, 1))})
+		if len(r.Findings) != 1 || r.New() > 0 || r.Gone != nil {
+			t.Errorf("%s: %s", formerName, r.Text())
+		}
+	}
+}
+
+func TestCopiedDirtIsSaidOnceAndRankedLow(t *testing.T) {
+	const copies = "4 CALLDATALOAD 0 SSTORE"
+	r := auditOne(t, assembled("C", "function a(address)", copies, "function b(address)", copies,
+		"function keyed(address)", "1 4 CALLDATALOAD SSTORE",
+		"function hashed(address)", copies+" hash-argument 1 SSTORE"), Options{})
+	var got []string
+	for _, f := range r.Findings[:3] {
+		got = append(got, fmt.Sprint(entryOf(f).Functions, strings.Contains(f.Title, "copied")))
+	}
+	const want = "[keyed(address)] false; [hashed(address)] false; [a(address) b(address)] true"
+	if strings.Join(got, "; ") != want {
+		t.Errorf("%q", got)
 	}
 }
 

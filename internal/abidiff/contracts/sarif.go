@@ -121,7 +121,7 @@ func (r *Report) SARIF() ([]byte, error) {
 		fingerprints := map[string]string{"primaryLocationLineHash": hash, "abidiff/v1": hash}
 		result := sarifResult{f.Kind, sarifNote{"warning", sarifText{sarifEscapes.Replace(text)}}, []sarifLocation{at},
 			fingerprints, "new"}
-		if f.Kind == Lenient || f.Causes[0] == Forwarder {
+		if f.isContractWide() || f.isCopied {
 			result.Level = "note"
 		}
 		if f.Known {

@@ -124,6 +124,10 @@ func (r *Report) Text() string {
 	for _, entry := range r.Gone[:min(len(r.Gone), maxPerGroup)] {
 		b.WriteString(markup.Wrap("gone: ", entry))
 	}
+	if len(r.Widened) > 0 {
+		b.WriteString(markup.Wrap("", "The known list has format 1, so what it accepts of a decoder was taken to hold for "+
+			markup.Count(len(r.Widened), "more function")+". Write it again with --write-known."))
+	}
 	return b.String() + markup.Wrap("", r.scope()) + "\n" + markup.Wrap("", r.conclusion())
 }
 

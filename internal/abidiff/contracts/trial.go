@@ -170,7 +170,7 @@ func (t *trial) finish() {
 	first := t.firstSample(func(s *sample) bool { return !s.succeeds })
 	for _, s := range []*sample{first, t.furthestFailure} {
 		if s != nil && !s.isDamaged && !t.isTooMuchWork {
-			t.damage(t.newBaseline(s.attempt), s, s == first && t.damagedFully == 0)
+			t.damage(t.newBaseline(s.attempt), s, s == first)
 		}
 	}
 	t.swapTails()

@@ -16,6 +16,8 @@ import (
 type Contract struct {
 	// Name is the file's, less its extension, where the file gives none.
 	Name string
+	// FormerName is what stored lists of known findings may call it, if that is not Name.
+	FormerName string
 	// Source is the path of the source code, if the file gives it. File is the path that was read.
 	Source, File string
 	// Sources has the paths of all the source files that were compiled with it, if the file lists them.
@@ -35,7 +37,8 @@ type Contract struct {
 	// Origins has each name and source under which [Read] met the contract, its copies' too.
 	Origins []Origin
 
-	named bool // by the file's content
+	named          bool // by the file's content
+	isFromExplorer bool
 }
 
 // An Origin is a contract's name, with the path of its source code if that is known.

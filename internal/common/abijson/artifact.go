@@ -37,10 +37,12 @@ func artifact(o object, keys []string) (*Contract, error) {
 	}
 	if o["deployed_bytecode"] != nil { // Blockscout; in other files, "name" may be anything's
 		c.Name = cmp.Or(c.Name, as[string](o["name"]))
+		c.isFromExplorer = true
 	}
 	if compilation := as[object](o["compilation"]); compilation != nil { // Sourcify
 		c.Compiler = cmp.Or(c.Compiler, as[string](compilation["compilerVersion"]))
 		keys = []string{as[string](compilation.first("fullyQualifiedName", "name"))}
+		c.isFromExplorer = true
 	}
 	c.nameFrom(keys)
 	c.addEntries(entries)

@@ -31,6 +31,9 @@ func Decode(path string, data []byte) ([]*Contract, error) {
 	for _, c := range contracts {
 		c.File, c.named = path, c.Name != ""
 		c.Name = cmp.Or(c.Name, stem(path))
+		if c.isFromExplorer {
+			c.FormerName = stem(path)
+		}
 		c.settleLibrary()
 	}
 	return contracts, nil
@@ -155,7 +158,11 @@ func findInObject(o object, keys []string, depth int) ([]*Contract, error) {
 		return []*Contract{c}, err
 	case as[object](o["compilerOutput"]).first("abi") != nil: // 0x's compiler
 		maps.Copy(o, as[object](o["compilerOutput"]))
-		return findInObject(o, keys, depth)
+		found, err := findInObject(o, keys, depth)
+		if err == nil {
+			found[0].FormerName = "compilerOutput"
+		}
+		return found, err
 	case o["contracts"] != nil: // solc's combined JSON, and standard JSON output
 		found, err := findUnder(as[object](o["contracts"]), nil, depth)
 		sources := slices.Sorted(maps.Keys(as[object](o["sources"])))
