@@ -1,6 +1,7 @@
 package gethabi
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -63,7 +64,7 @@ func write(q protocol.Query, v *model.Value) ([]byte, error) {
 	return method.Inputs.Pack(values...)
 }
 
-// ownType returns a type as a user might declare it. Each struct has its fields in reverse, and tagged with their names.
+// ownType returns a type as a user might declare it. A struct's fields are in reverse, and tagged by name.
 func ownType(t abi.Type) reflect.Type {
 	switch t.T {
 	case abi.SliceTy:
@@ -107,7 +108,10 @@ func read(q protocol.Query) (r protocol.Reading, err error) {
 		return r, err
 	}
 	if q.Op == protocol.DecodeLog {
-		event, err := contract.EventByID(common.BytesToHash(slices.Concat(q.Log.Topics[:min(1, len(q.Log.Topics))]...)))
+		if len(q.Log.Topics) == 0 {
+			return r, errors.New("the log has no topic to find its event by")
+		}
+		event, err := contract.EventByID(common.BytesToHash(q.Log.Topics[0]))
 		if err != nil {
 			return r, err
 		}

@@ -22,7 +22,7 @@ type Bug struct {
 
 // Bugs returns them all. Most are named after the report or release that had them.
 func Bugs() []Bug {
-	return []Bug{
+	return append([]Bug{
 		{"web3-3782", "resource", diesOnLength("address[]", 1<<32, 1<<63)},
 		{"ethereumjs-abi-97", "resource", diesOnLength("uint256[0][]", 1<<32-1, 1<<63)},
 		{"web3-shared-blocks", "resource", hasNoCap},
@@ -68,7 +68,7 @@ func Bugs() []Bug {
 		{"drops-byte-order-mark", "decode", ChangesAtoms("string", func(v *model.Value) {
 			v.Bytes = bytes.TrimPrefix(v.Bytes, []byte("\ufeff"))
 		})},
-	}
+	}, unlisted()...)
 }
 
 // Named returns a bug.

@@ -27,7 +27,7 @@ var entryKinds = []struct {
 }
 
 // newItem makes an entry whose outputs differ from its inputs, and from those of each overload.
-// An event indexes its first input, if that is one word.
+// An event indexes its first input, if that is a number.
 func newItem(kind model.EntryKind, name string, inputs *model.Type) item {
 	it := item{entry: entryOf(kind, name, inputs), inputs: inputs}
 	switch {
@@ -35,7 +35,7 @@ func newItem(kind model.EntryKind, name string, inputs *model.Type) item {
 		it.outputs = tupleOf(append([]*model.Type{{Kind: model.String}}, inputs.Parts...)...)
 		it.entry.Outputs = protocol.Parameters(it.outputs)
 	case kind == model.EventEntry && len(inputs.Parts) > 0:
-		it.entry.Inputs[0].Indexed = new(inputs.Parts[0].Bits() > 0)
+		it.entry.Inputs[0].Indexed = new(inputs.Parts[0].Kind == model.Uint)
 	}
 	return it
 }
@@ -94,7 +94,8 @@ func (s *Suite) wholeABIs() (tasks []Task) {
 		}
 		tasks = append(tasks, it.tasks(k.ops, "beside-all", append(slices.Clip(company), it.entry)...)...)
 		if k.kind != model.ConstructorEntry {
-			tasks = slices.Concat(tasks, it.namesakes(k.ops), it.missing(k.ops, company), overloads(k.kind, k.ops, lists))
+			tasks = slices.Concat(tasks, it.namesakes(k.ops), it.missing(k.ops, company),
+				overloads(k.kind, k.ops, lists))
 		}
 	}
 	return slices.Concat(tasks, results(lists), builtInErrors(others))
@@ -104,7 +105,8 @@ func (s *Suite) wholeABIs() (tasks []Task) {
 // solc writes the latter for the errors and events of a library.
 func (it item) namesakes(ops []protocol.Op) (tasks []Task) {
 	for _, name := range []string{strings.ToUpper(it.entry.Name), it.entry.Name + it.entry.Name} {
-		tasks = append(tasks, it.beside(newItem(model.EntryKind(it.entry.Type), name, it.inputs).entry, ops, "like-name")...)
+		other := newItem(model.EntryKind(it.entry.Type), name, it.inputs).entry
+		tasks = append(tasks, it.beside(other, ops, "like-name")...)
 	}
 	for _, k := range entryKinds {
 		if other := newItem(k.kind, it.entry.Name, it.inputs).entry; other.Type != it.entry.Type && other.Name != "" {

@@ -170,7 +170,10 @@ func (s *Suite) Tasks(ctx context.Context, selection Selection, wanted func(Task
 	default:
 		tasks, err = s.systematic(ctx, standardDepth, false)
 		combinations := s.Combinations()
-		tasks = slices.Concat(tasks, from(OfCombinations, slices.Concat(roundTrips(combinations), asLists(combinations))))
+		lists := slices.DeleteFunc(asLists(combinations), func(t Task) bool {
+			return len(t.Type.Parts) == 1 // that is its member's own round trip
+		})
+		tasks = slices.Concat(tasks, from(OfCombinations, slices.Concat(roundTrips(combinations), lists)))
 		sortBySize(tasks)
 	}
 	if selection.SkipZeroSize {

@@ -126,7 +126,8 @@ func operationVectors(t Task, e Expected) (vectors []OperationVector) {
 		vectors = append(vectors, OperationVector{Request: t.Request(e), Response: written},
 			OperationVector{Request: t.DecodeRequest(e, e.Wire), Response: read})
 	case t.Op == protocol.EncodeFilter:
-		vectors = append(vectors, OperationVector{Request: t.Request(e), Response: &protocol.Response{Filter: e.Filter}})
+		filter := &protocol.Response{Filter: append([][]protocol.Bytes{}, e.Filter...)}
+		vectors = append(vectors, OperationVector{Request: t.Request(e), Response: filter})
 	case t.Reads():
 		if t.Op.Finds() {
 			read.Found = t.Entry.Name

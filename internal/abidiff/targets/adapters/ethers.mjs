@@ -10,11 +10,30 @@ const five = Object(ethers).utils;
 const { AbiCoder, Interface, ParamType, Fragment, id, solidityPacked = five?.solidityPack } = five ?? ethers;
 const coder = new AbiCoder();
 
+/**
+ * Requests in a row tend to have one type or ABI, and ethers takes longer to parse that than to use it.
+ * @template Json, Parsed
+ * @param {(json: Json) => Parsed} parse
+ * @returns {(json: Json) => Parsed}
+ */
+function keepingLast(parse) {
+  /** @type {{text: string, parsed: Parsed} | undefined} */
+  let last;
+  return (json) => {
+    const text = JSON.stringify(json);
+    if (last?.text !== text) last = { text, parsed: parse(json) };
+    return last.parsed;
+  };
+}
+
+const typesOf = keepingLast((/** @type {Call['parameters']} */ parameters) => parameters.map((p) => ParamType.from(p)));
+const interfaceOf = keepingLast((/** @type {Call['contract']} */ contract) => new Interface(contract));
+
 /** @type {(call: Call) => {wire: string}} */
-const encode = ({ parameters, values }) => ({ wire: coder.encode(parameters.map((p) => ParamType.from(p)), values) });
+const encode = ({ parameters, values }) => ({ wire: coder.encode(typesOf(parameters), values) });
 // ethers puts some errors off until the item is read, which serve does.
 /** @type {(call: Call) => {list: unknown}} */
-const decode = ({ parameters, wire }) => ({ list: coder.decode(parameters.map((p) => ParamType.from(p)), wire) });
+const decode = ({ parameters, wire }) => ({ list: coder.decode(typesOf(parameters), wire) });
 
 /** @type {(declared: string | object) => {wire: string}} */
 const selector = (declared) => ({ wire: id(Fragment.from(declared).format()).slice(0, 10) });
@@ -57,24 +76,24 @@ await serve({
     'selector-abi': ({ abi }) => selector(abi),
     packed: ({ types = [], values }) => ({ wire: solidityPacked(types, values) }),
     'encode-event': has('encodeEventLog') && (({ abi, values }) => {
-      const { topics, data } = new Interface([abi]).encodeEventLog(abi.name, values);
+      const { topics, data } = interfaceOf([abi]).encodeEventLog(abi.name, values);
       return { topics, wire: data };
     }),
     'decode-event': ({ abi, wire, topics }) => ({
-      list: withHashes(new Interface([abi]).decodeEventLog(abi.name, wire, topics)),
+      list: withHashes(interfaceOf([abi]).decodeEventLog(abi.name, wire, topics)),
     }),
     'encode-filter': ({ abi, values }) => ({
-      filter: new Interface([abi]).encodeFilterTopics(abi.name, values.map(choiceOf)),
+      filter: interfaceOf([abi]).encodeFilterTopics(abi.name, values.map(choiceOf)),
     }),
-    'encode-call': (c) => ({ wire: new Interface(c.contract).encodeFunctionData(keyOf(c), c.values) }),
-    'decode-call': (c) => described(new Interface(c.contract).parseTransaction({ data: c.wire })),
-    'encode-result': (c) => ({ wire: new Interface(c.contract).encodeFunctionResult(keyOf(c), c.values) }),
-    'decode-result': (c) => ({ list: new Interface(c.contract).decodeFunctionResult(keyOf(c), c.wire) }),
+    'encode-call': (c) => ({ wire: interfaceOf(c.contract).encodeFunctionData(keyOf(c), c.values) }),
+    'decode-call': (c) => described(interfaceOf(c.contract).parseTransaction({ data: c.wire })),
+    'encode-result': (c) => ({ wire: interfaceOf(c.contract).encodeFunctionResult(keyOf(c), c.values) }),
+    'decode-result': (c) => ({ list: interfaceOf(c.contract).decodeFunctionResult(keyOf(c), c.wire) }),
     'encode-error': has('encodeErrorResult') && ((c) => ({
-      wire: new Interface(c.contract).encodeErrorResult(keyOf(c), c.values),
+      wire: interfaceOf(c.contract).encodeErrorResult(keyOf(c), c.values),
     })),
-    'decode-error': has('parseError') && ((c) => described(new Interface(c.contract).parseError(c.wire))),
-    'encode-deploy': (c) => ({ wire: new Interface(c.contract).encodeDeploy(c.values) }),
-    'decode-log': (c) => described(new Interface(c.contract).parseLog({ topics: c.topics, data: c.wire })),
+    'decode-error': has('parseError') && ((c) => described(interfaceOf(c.contract).parseError(c.wire))),
+    'encode-deploy': (c) => ({ wire: interfaceOf(c.contract).encodeDeploy(c.values) }),
+    'decode-log': (c) => described(interfaceOf(c.contract).parseLog({ topics: c.topics, data: c.wire })),
   },
 });

@@ -50,7 +50,7 @@ const elementOf = (array) => ({ ...array, type: array.type.slice(0, array.type.l
  * It checks no count, so a value that does not fit still reaches the library.
  * @param {Parameter} parameter
  * @param {Value} value
- * @param {{number: (digits: string) => Value, objects: boolean}} way
+ * @param {{number: (digits: string, type: string) => Value, objects: boolean}} way
  * @returns {Value}
  */
 function toLibrary(parameter, value, way) {
@@ -64,7 +64,7 @@ function toLibrary(parameter, value, way) {
     return Object.fromEntries(members.map((member, i) => [components[i].name, member]).reverse());
   }
   if (type === 'string') return Buffer.from(String(value).slice(2), 'hex').toString();
-  return type.includes('int') ? way.number(String(value)) : value;
+  return type.includes('int') ? way.number(String(value), type) : value;
 }
 
 /** @type {Member} */
@@ -100,11 +100,17 @@ function parametersOf({ op, type, types, abi }) {
   return abi.inputs.map((input, i) => (texts[i] === 'bytes32' ? { name: input.name, type: 'bytes32' } : input));
 }
 
+/**
+ * Callers hold an integer of up to 48 bits in a number. The operations on an entry do so, and the others use bigint.
+ * @type {(digits: string, type: string) => Value}
+ */
+const narrowest = (digits, type) => (Number(type.replace(/\D/g, '')) <= 48 ? Number(digits) : BigInt(digits));
+
 /** @type {(library: Library, request: Request) => Call} */
 function callOf(library, request) {
   const { op, types, value, abi } = request;
   const parameters = op.startsWith('selector') ? [] : parametersOf(request);
-  const way = { number: library.number ?? BigInt, objects: op === 'encode-object' };
+  const way = { number: library.number ?? (abi ? narrowest : BigInt), objects: op === 'encode-object' };
   /** @type {(list: Parameter[], items: Value) => Value[]} */
   const convert = (list, items) => (Array.isArray(items) ? items.map((item, i) => toLibrary(list[i], item, way)) : []);
   // A filter has an array of values for each input.
