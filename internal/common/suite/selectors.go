@@ -87,7 +87,8 @@ var functionNames = []string{"$", "_f$1", "tuple", "functionOf", "toString", "my
 
 // selectors has every atom, and every small argument list in every spelling.
 func (s *Suite) selectors() (tasks []Task) {
-	lists := append([]*model.Type{tupleOf()}, s.argumentLists("uint256", "bool", "int256", "bytes", "address")...)
+	lists := []*model.Type{tupleOf(), tupleOf(s.mustParse("uint256")), tupleOf(s.mustParse("int256"))}
+	lists = append(lists, s.argumentLists("uint256", "bool", "int256", "bytes", "address")...)
 	for _, args := range lists {
 		both := s.selectorTasks("f", args, selectorSubject("f", args))
 		tasks = append(tasks, both...)
