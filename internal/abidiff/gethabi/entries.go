@@ -74,8 +74,7 @@ func ownType(t abi.Type) reflect.Type {
 	case abi.TupleTy:
 		var fields []reflect.StructField
 		for i, member := range slices.Backward(t.TupleElems) {
-			tag := reflect.StructTag(fmt.Sprintf("abi:%q", t.TupleRawNames[i]))
-			fields = append(fields, reflect.StructField{Name: fmt.Sprint("Field", i), Type: ownType(*member), Tag: tag})
+			fields = append(fields, taggedField(i, t.TupleRawNames[i], ownType(*member)))
 		}
 		return reflect.StructOf(fields)
 	}
@@ -147,13 +146,34 @@ func unpackEntry(contract abi.ABI, q protocol.Query) (found string, values []any
 	case protocol.DecodeResult:
 		values, err = contract.Unpack(method.Name, wire)
 	case protocol.DecodeObject:
-		byName := map[string]any{}
-		err = method.Inputs.UnpackIntoMap(byName, wire)
-		for _, input := range method.Inputs {
-			values = append(values, byName[input.Name])
-		}
+		values, err = unpackIntoStruct(method.Inputs, wire)
 	default:
 		values, err = method.Inputs.Unpack(wire)
 	}
 	return method.RawName, values, err
+}
+
+// unpackIntoStruct decodes into a user's struct, whose fields are in reverse and tagged by name. Logs go into maps.
+func unpackIntoStruct(args abi.Arguments, wire []byte) ([]any, error) {
+	values, err := args.Unpack(wire)
+	if err != nil {
+		return nil, err
+	}
+	var fields []reflect.StructField
+	for i, arg := range slices.Backward(args) {
+		fields = append(fields, taggedField(i, arg.Name, arg.Type.GetType()))
+	}
+	own := reflect.New(reflect.StructOf(fields))
+	if err := args.Copy(own.Interface(), values); err != nil {
+		return nil, err
+	}
+	for i := range values {
+		values[i] = own.Elem().Field(len(values) - 1 - i).Interface()
+	}
+	return values, nil
+}
+
+func taggedField(i int, name string, t reflect.Type) reflect.StructField {
+	tag := reflect.StructTag(fmt.Sprintf("abi:%q", name))
+	return reflect.StructField{Name: fmt.Sprint("Field", i), Type: t, Tag: tag}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -60,8 +61,9 @@ func gethSnippet(c call) diff.Reproduction {
 			"fmt.Println(abi.ParseTopicsIntoMap(values, indexed, []common.Hash{" + hashes + "}), values)\n" +
 			"fmt.Println(inputs.Unpack(common.FromHex(" + c.wire(goHex) + ")))"
 	case c.is(protocol.DecodeObject):
-		source = args + "values := map[string]any{}\n" +
-			"fmt.Println(args.UnpackIntoMap(values, common.FromHex(" + c.wire(goHex) + ")), values)"
+		source = args + "var own struct {\n" + gethFields(c) + "}\n" +
+			"values, err := args.Unpack(common.FromHex(" + c.wire(goHex) + "))\n" +
+			"fmt.Println(err, args.Copy(&own, values), own)"
 	case c.Wire != nil:
 		source = args + "fmt.Println(args.Unpack(common.FromHex(" + c.wire(goHex) + ")))"
 	default:
@@ -76,6 +78,22 @@ func gethSnippet(c call) diff.Reproduction {
 	}
 	return program("go", ".go", "package main\n\nimport (\n"+indented("\t", strings.Join(imports, "\n"))+"\n)\n\n"+
 		"func main() {\n"+indented("\t", source)+"\n}")
+}
+
+// gethFields declares the fields of the struct that the adapter decodes into.
+func gethFields(c call) (fields string) {
+	for i, input := range slices.Backward(c.ABI.Inputs) {
+		fields += fmt.Sprintf("\tField%d %s `abi:%q`\n", i, goTypeOf(c.args.Parts[i]), input.Name)
+	}
+	return fields
+}
+
+func goTypeOf(t *model.Type) string {
+	args, err := gethabi.Arguments(t)
+	if err != nil {
+		return "any"
+	}
+	return args[0].Type.GetType().String()
 }
 
 // gethEntryCall finds the entry in the whole ABI, and uses it.
@@ -105,12 +123,10 @@ func gethEntryCall(c call) string {
 }
 
 func goSyntax(t *model.Type, v protocol.Unchecked, items string) string {
-	args, err := gethabi.Arguments(t)
-	if err != nil {
-		return "nil"
-	}
-	goType := args[0].Type.GetType().String()
+	goType := goTypeOf(t)
 	switch {
+	case goType == "any":
+		return "nil"
 	case goType == "*big.Int":
 		return fmt.Sprintf("func() *big.Int { n, _ := new(big.Int).SetString(%q, 10); return n }()", v.String())
 	case t.Kind == model.String:
