@@ -35,6 +35,10 @@ debug = false
 debug-assertions = false
 overflow-checks = false
 
+# Its users' own tests have these checks, and a release of it failed one on all revert data.
+[profile.dev.package.alloy-sol-types]
+overflow-checks = true
+
 [workspace]
 
 [dependencies]
@@ -110,6 +114,9 @@ func rustEntryCall(c call) string {
 	switch op := protocol.Op(c.Op); {
 	case op == protocol.DecodeResult:
 		return entry + ".abi_decode_output(&hex::decode(" + c.wire(rustHex) + ")?)"
+	case op == protocol.DecodeError:
+		wire := "&hex::decode(" + c.wire(rustHex) + ")?"
+		return "(alloy_sol_types::decode_revert_reason(" + wire + "), " + entry + ".abi_decode_input(" + wire + "[4..]))"
 	case op.Finds():
 		return entry + ".abi_decode_input(&hex::decode(" + c.wire(rustHex) + ")?[4..])"
 	case op.Reads():

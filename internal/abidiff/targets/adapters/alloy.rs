@@ -3,17 +3,18 @@
 use alloy_dyn_abi::{DynSolType as Type, DynSolValue as Value, EventExt, FunctionExt, JsonAbiExt};
 use alloy_json_abi::{Event, Function, JsonAbi};
 use alloy_primitives::{hex, B256};
+use alloy_sol_types::{decode_revert_reason, Panic, Revert, SolError};
 use serde_json::{json, Value as Json};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// Calls a decoder. Before release 1 each takes one more argument, which turns its checks on.
 macro_rules! decode {
-    ($entry:expr, $method:ident, $($argument:expr),+) => {{
+    ($decoder:path, $($argument:expr),+) => {{
         #[cfg(not(feature = "before-1"))]
-        let decoded = $entry.$method($($argument),+);
+        let decoded = $decoder($($argument),+);
         #[cfg(feature = "before-1")]
-        let decoded = $entry.$method($($argument),+, true);
+        let decoded = $decoder($($argument),+, true);
         decoded?
     }};
 }
@@ -64,7 +65,7 @@ fn from_library(value: &Value) -> Json {
 
 fn decode_event(event: &Event, request: &Json) -> Result<Json> {
     let topics: Vec<B256> = serde_json::from_value(request["topics"].clone())?;
-    let log = decode!(event, decode_log_parts, topics, &bytes(&request["wire"])?);
+    let log = decode!(Event::decode_log_parts, event, topics, &bytes(&request["wire"])?);
     let (mut indexed, mut body) = (log.indexed.iter(), log.body.iter());
     let in_order = event.inputs.iter().filter_map(|input| if input.indexed { indexed.next() } else { body.next() });
     Ok(json!({"found": event.name, "value": in_order.map(from_library).collect::<Json>()}))
@@ -91,20 +92,31 @@ fn contract_of(request: &Json) -> Result<JsonAbi> {
     Ok(if entries.is_null() { JsonAbi::default() } else { serde_json::from_str(&entries.to_string())? })
 }
 
+/// Reads revert data as a caller does, who asks for the reason before looking for a custom error.
+fn decode_error(contract: &JsonAbi, wire: &[u8]) -> Result<Json> {
+    let reason = decode_revert_reason(wire);
+    let (selector, rest) = wire.split_at(wire.len().min(4));
+    if reason.is_some() && selector == Revert::SELECTOR {
+        return Ok(read("Error", &[Value::String(decode!(Revert::abi_decode, wire).reason)]));
+    }
+    if reason.is_some() && selector == Panic::SELECTOR {
+        return Ok(read("Panic", &[Value::Uint(decode!(Panic::abi_decode, wire).code, 256)]));
+    }
+    let error = contract.errors().find(|e| e.selector()[..] == *selector).ok_or(NO_ENTRY)?;
+    Ok(read(&error.name, &decode!(alloy_json_abi::Error::abi_decode_input, error, rest)))
+}
+
 fn decode_entry(op: &str, request: &Json) -> Result<Json> {
     let (contract, wire) = (contract_of(request)?, bytes(&request["wire"])?);
     let (selector, rest) = wire.split_at(wire.len().min(4));
     Ok(match op {
-        "decode-named" => read("", &decode!(function_in(&contract, request)?, abi_decode_input, &wire)),
-        "decode-result" => read("", &decode!(function_in(&contract, request)?, abi_decode_output, &wire)),
+        "decode-named" => read("", &decode!(Function::abi_decode_input, &function_in(&contract, request)?, &wire)),
+        "decode-result" => read("", &decode!(Function::abi_decode_output, &function_in(&contract, request)?, &wire)),
         "decode-call" => {
             let function = contract.functions().find(|f| f.selector()[..] == *selector).ok_or(NO_ENTRY)?;
-            read(&function.name, &decode!(function, abi_decode_input, rest))
+            read(&function.name, &decode!(Function::abi_decode_input, function, rest))
         }
-        "decode-error" => {
-            let error = contract.errors().find(|e| e.selector()[..] == *selector).ok_or(NO_ENTRY)?;
-            read(&error.name, &decode!(error, abi_decode_input, rest))
-        }
+        "decode-error" => decode_error(&contract, &wire)?,
         "decode-log" => {
             let topic = bytes(&request["topics"][0])?;
             decode_event(contract.events().find(|e| e.selector()[..] == topic).ok_or(NO_ENTRY)?, request)?
@@ -137,7 +149,7 @@ fn answer(request: &Json) -> Result<Json> {
                 "decode-named", "encode-call", "decode-call", "encode-result", "decode-result", "encode-error",
                 "decode-error", "encode-deploy", "decode-log",
             ];
-            return Ok(json!({"name": "alloy", "ops": ops, "unsupported": ["built-in-error"]}));
+            return Ok(json!({"name": "alloy", "ops": ops}));
         }
         "selector" => return wire(&Function::parse(request["signature"].as_str().unwrap_or_default())?.selector()[..]),
         "selector-abi" => return wire(&serde_json::from_str::<Function>(&request["abi"].to_string())?.selector()[..]),
