@@ -3,6 +3,8 @@ package diff
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 
 	"example.com/abicheck/internal/common/protocol"
 	"example.com/abicheck/internal/common/suite"
@@ -81,6 +83,8 @@ func (j Job) Observe(q Question, response protocol.Response) Observation {
 		o.Status, o.Message = Panicked, response.Panic
 	case response.Error != nil:
 		o.Status, o.Message = Refused, *response.Error
+	case response.Garbled != "":
+		o.Status, o.Message = Garbled, response.Garbled
 	case j.Op.Finds() && response.Found != j.Entry.Name && j.Flaw == "":
 		o.Status, o.Message = Misdirected, fmt.Sprintf("it found %.80q", response.Found)
 	case j.Op == protocol.EncodeFilter && response.Filter == nil:
@@ -95,6 +99,22 @@ func (j Job) Observe(q Question, response protocol.Response) Observation {
 		o.Wire, o.Topics = *response.Wire, response.Topics
 	}
 	return o
+}
+
+// ObserveAll reads a response, and then those of the adapter's other ways to the same result, each as a variant.
+// These count only where just one answer is right, since two ways may differ in what they let pass.
+func (j Job) ObserveAll(q Question, response protocol.Response) Answer {
+	all := Answer{j.Observe(q, response)}
+	hasChoice := q.Check == CheckPolicy || j.Flaw != "" || j.MayBeRefused()
+	if hasChoice {
+		return all
+	}
+	for _, way := range slices.Sorted(maps.Keys(response.Ways)) {
+		o := j.Observe(q, response.Ways[way])
+		o.Variant = way
+		all = append(all, o)
+	}
+	return all
 }
 
 func (o *Observation) read(t *model.Type, value json.RawMessage) {

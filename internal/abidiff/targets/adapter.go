@@ -140,15 +140,15 @@ func (a *Adapter) Run(ctx context.Context, jobs []diff.Job) (answers []diff.Answ
 			if slices.Contains(crashed, q.Family) || slices.Contains(crashed, "") {
 				continue
 			}
-			o, err := a.observe(ctx, job, q)
+			seen, err := a.observe(ctx, job, q)
 			if err != nil && crashed != nil { // the crash must be reported
 				return append(answers, answer), err
 			}
 			if err != nil {
 				return answers, err
 			}
-			answer = append(answer, o)
-			if o.Status == diff.Crashed {
+			answer = append(answer, seen...)
+			if seen[0].Status == diff.Crashed {
 				crashed = append(crashed, q.Family)
 			}
 		}
@@ -161,11 +161,11 @@ func (a *Adapter) Run(ctx context.Context, jobs []diff.Job) (answers []diff.Answ
 }
 
 // observe asks a question. A time-out counts only if it repeats in a new process, and then by CPU time.
-func (a *Adapter) observe(ctx context.Context, job diff.Job, q diff.Question) (diff.Observation, error) {
+func (a *Adapter) observe(ctx context.Context, job diff.Job, q diff.Question) (diff.Answer, error) {
 	for isRepeat := false; ; isRepeat = true {
 		if a.session == nil {
 			if err := a.start(ctx); err != nil {
-				return diff.Observation{}, fmt.Errorf("%w: %w", diff.ErrNoRestart, err)
+				return nil, fmt.Errorf("%w: %w", diff.ErrNoRestart, err)
 			}
 		}
 		by := byTheClock
@@ -174,11 +174,12 @@ func (a *Adapter) observe(ctx context.Context, job diff.Job, q diff.Question) (d
 		}
 		response, err := a.session.ask(q.Request, a.options.Limit, by)
 		if err == nil {
-			return job.Observe(q, response), nil
+			return job.ObserveAll(q, response), nil
 		}
 		a.session = nil
 		if isRepeat || !errors.Is(err, errTimeout) {
-			return q.Crashed(err), context.Cause(ctx) // an interrupt kills the adapter, which is no finding
+			// An interrupt kills the adapter, which is no finding.
+			return diff.Answer{q.Crashed(err)}, context.Cause(ctx)
 		}
 	}
 }

@@ -58,6 +58,9 @@ func (l npmLibrary) prepare(ctx context.Context, o LibraryOptions) (run launch, 
 	run.snippet = func(c call) diff.Reproduction {
 		// console.log would hide what is deep or long.
 		source := l.imports + "\nconsole.dir(" + l.expression(c) + ", { depth: null, maxArrayLength: null });"
+		if c.way != "" {
+			source += "\n// This is the usual way to make the call. The finding is for another: " + c.way + "."
+		}
 		return program("js", ".mjs", source)
 	}
 	return run, nil

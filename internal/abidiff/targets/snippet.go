@@ -21,11 +21,14 @@ type call struct {
 	// allowed is a filter's values for each input, and resultOf the call whose result the values are.
 	allowed  [][]protocol.Unchecked
 	resultOf *call
+	// way is set if the divergence is only in another of the library's ways to the result.
+	way string
 }
 
 func callOf(d *diff.Divergence) call {
 	job := d.Job
-	c := call{Request: d.Request(), args: &model.Type{Kind: model.Tuple, Parts: job.Types()}}
+	c := call{Request: d.Request(), args: &model.Type{Kind: model.Tuple, Parts: job.Types()},
+		way: d.Seen.Variant}
 	switch {
 	case job.Invalid != nil:
 		c.values = []protocol.Unchecked{*job.Invalid}

@@ -50,6 +50,10 @@ type Response struct {
 	// Error is the implementation's refusal, and Panic its crash.
 	Error *string `json:"error,omitempty"`
 	Panic string  `json:"panic,omitempty"`
+	// Garbled describes a result that the protocol cannot carry, such as an encoding that is not hex.
+	Garbled string `json:"garbled,omitempty"`
+	// Ways has, by name, the responses of the implementation's other public ways to the same result.
+	Ways map[string]Response `json:"ways,omitempty"`
 }
 
 // Hello is how an adapter introduces itself.

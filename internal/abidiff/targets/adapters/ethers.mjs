@@ -1,6 +1,6 @@
 // An abidiff adapter for ethers 6 and 5.
 import { ethers } from 'ethers';
-import { choiceOf, serve } from './serve.mjs';
+import { bytesOf, choiceOf, isOneAtom, serve } from './serve.mjs';
 
 /** @typedef {import('./serve.mjs').Call} Call */
 
@@ -59,14 +59,37 @@ function described(description) {
 
 const has = (/** @type {keyof ethers.Interface} */ method) => method in Interface.prototype;
 
+/** @type {(call: Call) => string[]} */
+const typesAsText = ({ parameters }) => typesOf(parameters).map((type) => type.format('full'));
+
+/** @type {import('./serve.mjs').Library['otherWays']} */
+const otherWays = {
+  encode: {
+    'Uint8Array, checksummed addresses and integers as text': (c) => isOneAtom(c) &&
+      encode({ ...c, values: c.valuesIn({ bytes: bytesOf, address: ethers.getAddress, number: String }) }),
+  },
+  'encode-object': { 'types as text': (c) => ({ wire: coder.encode(typesAsText(c), c.values) }) },
+  'decode-named': { 'the wire as Uint8Array': (c) => ({ list: coder.decode(typesOf(c.parameters), bytesOf(c.wire)) }) },
+  'encode-call': {
+    'by selector': (c) => ({ wire: interfaceOf(c.contract).encodeFunctionData(selector(c.abi).wire, c.values) }),
+  },
+  'decode-call': {
+    decodeFunctionData: (c) => ({
+      found: c.abi.name,
+      list: interfaceOf(c.contract).decodeFunctionData(keyOf(c), c.wire),
+    }),
+  },
+};
+
 await serve({
   name: 'ethers',
   unsupported: ['function', 'indexed-composite', ...(five ? ['built-in-error'] : [])],
   // These are the documented ways to a member whose name an array has too.
   memberByName: (tuple, name) =>
     five ? Object(tuple)[name === 'length' ? '_length' : name] : /** @type {ethers.Result} */ (tuple).getValue(name),
+  otherWays: !five && otherWays,
   operations: {
-    encode,
+    encode: 'ParamType' in (five ?? ethers) && encode, // ethers 4 has none
     decode,
     'encode-named': encode,
     'decode-named': decode,

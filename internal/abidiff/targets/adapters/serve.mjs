@@ -1,5 +1,6 @@
 // The protocol's loop, for a library in JavaScript.
 import { createInterface } from 'node:readline';
+import { inspect, isDeepStrictEqual } from 'node:util';
 
 /**
  * @typedef {{name?: string, type: string, components?: Parameter[], indexed?: boolean}} Parameter
@@ -9,9 +10,14 @@ import { createInterface } from 'node:readline';
  *   wire: string, signature: string, abi: Entry, contract: Entry[], topics: string[]}} Request
  *
  * A call is a request with its values as the library takes them. Its parameters describe those values.
- * @typedef {Request & {parameters: Parameter[], values: Value[], callValues: Value[]}} Call
+ * @typedef {Request & {parameters: Parameter[], values: Value[], callValues: Value[],
+ *   valuesIn: (style: Partial<Style>) => Value[]}} Call
+ * A style says which of JavaScript's values stand for the ABI's.
+ * @typedef {{number: Maker, bytes: Maker, address: Maker, objects: boolean}} Style
+ * @typedef {(text: string, type: string) => Value} Maker
  * A result has the list that the library decoded as it is: an array, or an object by position or by name.
- * @typedef {{wire?: string, topics?: readonly string[], filter?: readonly Topic[], found?: string, list?: Value}} Result
+ * @typedef {{wire?: string, topics?: readonly string[], filter?: readonly Topic[], found?: string,
+ *   list?: Value}} Result
  * @typedef {string | readonly string[] | null} Topic
  * @typedef {(tuple: Value, name: string, position: number) => Value} Member
  *
@@ -20,6 +26,8 @@ import { createInterface } from 'node:readline';
  * @property {string[]} unsupported
  * @property {Record<string, ((call: Call) => Result) | false | undefined>} operations
  *   One that this release has no function for is false or undefined. It is then not declared, and never sent.
+ * @property {Record<string, Record<string, (call: Call) => Result | false>> | false} otherWays
+ *   For an operation, the library's other ways to the same result, by name. One that does not apply returns false.
  * @property {(digits: string) => Value} [number] makes an integer, if the library takes no bigint
  * @property {Member} [memberByName]
  */
@@ -50,22 +58,27 @@ const elementOf = (array) => ({ ...array, type: array.type.slice(0, array.type.l
  * It checks no count, so a value that does not fit still reaches the library.
  * @param {Parameter} parameter
  * @param {Value} value
- * @param {{number: (digits: string, type: string) => Value, objects: boolean}} way
+ * @param {Style} style
  * @returns {Value}
  */
-function toLibrary(parameter, value, way) {
+function toLibrary(parameter, value, style) {
   const { type, components } = parameter;
   const items = /** @type {Value[]} */ (value);
-  if (type.endsWith(']')) return items.map((item) => toLibrary(elementOf(parameter), item, way));
+  if (type.endsWith(']')) return items.map((item) => toLibrary(elementOf(parameter), item, style));
   if (components) {
-    const members = items.map((item, i) => toLibrary(components[i] ?? components[0], item, way));
-    if (!way.objects) return members;
+    const members = items.map((item, i) => toLibrary(components[i] ?? components[0], item, style));
+    if (!style.objects) return members;
     // The keys are in reverse, so that only their names can put them in order.
     return Object.fromEntries(members.map((member, i) => [components[i].name, member]).reverse());
   }
   if (type === 'string') return Buffer.from(String(value).slice(2), 'hex').toString();
-  return type.includes('int') ? way.number(String(value), type) : value;
+  if (type === 'address') return style.address(String(value), type);
+  if (type.startsWith('bytes')) return style.bytes(String(value), type);
+  return type.includes('int') ? style.number(String(value), type) : value;
 }
+
+/** @type {(hex: string) => Uint8Array} */
+export const bytesOf = (hex) => Uint8Array.from(Buffer.from(hex.slice(2), 'hex'));
 
 /** @type {Member} */
 const byPosition = (tuple, name, position) => Object(tuple)[position] ?? Object(tuple)[name];
@@ -110,13 +123,18 @@ const narrowest = (digits, type) => (Number(type.replace(/\D/g, '')) <= 48 ? Num
 function callOf(library, request) {
   const { op, types, value, abi } = request;
   const parameters = op.startsWith('selector') ? [] : parametersOf(request);
-  const way = { number: library.number ?? (abi ? narrowest : BigInt), objects: op === 'encode-object' };
-  /** @type {(list: Parameter[], items: Value) => Value[]} */
-  const convert = (list, items) => (Array.isArray(items) ? items.map((item, i) => toLibrary(list[i], item, way)) : []);
+  const number = library.number ?? (abi ? narrowest : BigInt);
+  const usual = { number, bytes: String, address: String, objects: op === 'encode-object' };
+  /** @type {(list: Parameter[], items: Value, style: Style) => Value[]} */
+  const convert = (list, items, style) =>
+    Array.isArray(items) ? items.map((item, i) => toLibrary(list[i], item, style)) : [];
   // A filter has an array of values for each input.
   const list = op === 'encode-filter' ? parameters.map((p) => ({ ...p, type: p.type + '[]' })) : parameters;
-  const values = value === undefined ? [] : convert(list, types ? value : [value]);
-  return { ...request, parameters, values, callValues: convert(abi?.inputs, request.arguments) };
+  /** @type {Call['valuesIn']} */
+  const valuesIn = (style) =>
+    value === undefined ? [] : convert(list, types ? value : [value], { ...usual, ...style });
+  const callValues = convert(abi?.inputs, request.arguments, usual);
+  return { ...request, parameters, values: valuesIn({}), callValues, valuesIn };
 }
 
 /** @type {(library: Library) => object} */
@@ -127,18 +145,51 @@ function greeting({ name, unsupported, operations }) {
   return { name, unsupported, ops: ['arguments', 'range', 'resource', ...ops] };
 }
 
+/** @type {(bytes: Value) => boolean} */
+const isHex = (bytes) => typeof bytes === 'string' && bytes.length % 2 === 0 && /^(0x)?[0-9a-f]*$/i.test(bytes);
+
+/** @type {(library: Library, call: Call, result: Result) => object} */
+function responseOf(library, call, { list, filter, ...response }) {
+  const notHex = [response.wire, response.topics, filter].flat(3).find((bytes) => bytes && !isHex(bytes));
+  if (notHex) return { garbled: `it returned ${inspect(notHex).slice(0, 1000)}, which is not hex` };
+  if (filter) return { filter: filter.map((topic) => [topic ?? []].flat()) };
+  if (!call.op.startsWith('decode')) return response;
+  const member = call.op === 'decode-object' ? (library.memberByName ?? byName) : byPosition;
+  const items = fromLibrary({ type: 'tuple', components: call.parameters }, list, member);
+  return { ...response, value: call.types || !Array.isArray(items) ? items : items[0] };
+}
+
+/**
+ * @template Response
+ * @param {() => Response} respond
+ * @returns {Response | {error: string}}
+ */
+function orRefusal(respond) {
+  try {
+    return respond();
+  } catch (error) {
+    const { shortMessage, message } = Object(error);
+    return { error: String(shortMessage ?? message ?? error).slice(0, 1000) };
+  }
+}
+
 /** @type {(library: Library, request: Request) => object} */
 function answer(library, request) {
   if (request.op === 'hello') return greeting(library);
   const operation = library.operations[request.op];
   if (!operation) return { error: `${request.op} is not declared` };
   const call = callOf(library, request);
-  const { list, filter, ...response } = operation(call);
-  if (filter) return { filter: filter.map((topic) => [topic ?? []].flat()) };
-  if (!request.op.startsWith('decode')) return response;
-  const member = request.op === 'decode-object' ? (library.memberByName ?? byName) : byPosition;
-  const items = fromLibrary({ type: 'tuple', components: call.parameters }, list, member);
-  return { ...response, value: request.types || !Array.isArray(items) ? items : items[0] };
+  const response = responseOf(library, call, operation(call));
+  /** @type {Record<string, object> | undefined} */
+  let ways;
+  for (const [name, way] of Object.entries((library.otherWays || {})[request.op] ?? {})) {
+    const other = orRefusal(() => {
+      const result = way(call);
+      return result && responseOf(library, call, result);
+    });
+    if (other && !isDeepStrictEqual(other, response)) ways = { ...ways, [name]: other };
+  }
+  return { ...response, ways };
 }
 
 /**
@@ -151,19 +202,16 @@ export function choiceOf(allowed) {
   return values.length > 1 ? values : (values[0] ?? null);
 }
 
+/** @type {(call: Call) => boolean} */
+export const isOneAtom = ({ type }) => type !== undefined && /^\w+$/.test(type);
+
 /** @param {Library} library */
 export async function serve(library) {
   console.log = console.error; // a library's warning is no response
   for await (const line of createInterface({ input: process.stdin })) {
     /** @type {Request} */
     const request = JSON.parse(line);
-    let response;
-    try {
-      response = answer(library, request);
-    } catch (error) {
-      const { shortMessage, message } = Object(error);
-      response = { error: String(shortMessage ?? message ?? error).slice(0, 1000) };
-    }
+    const response = orRefusal(() => answer(library, request));
     process.stdout.write(JSON.stringify({ id: request.id, ...response }) + '\n');
   }
 }

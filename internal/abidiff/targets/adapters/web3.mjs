@@ -1,6 +1,6 @@
 // An abidiff adapter for web3-eth-abi 4 and 1.
 import * as exported from 'web3-eth-abi';
-import { serve } from './serve.mjs';
+import { bytesOf, isOneAtom, serve } from './serve.mjs';
 
 /** @typedef {import('./serve.mjs').Call} Call */
 /** @typedef {import('./serve.mjs').Entry} Entry */
@@ -39,14 +39,52 @@ function find(contract, type, opening) {
   return found;
 }
 
+/** @typedef {import('./serve.mjs').Parameter} Parameter */
+
+/**
+ * The docs also write a struct as an object of its members' types.
+ * @type {(parameter: Parameter) => [string, string | object]}
+ */
+const simplified = ({ name = '', type, components }) =>
+  components ? [name + type.slice('tuple'.length), Object.fromEntries(components.map(simplified))] : [name, type];
+/** @type {(parameter: Parameter) => boolean} */
+const canBeSimplified = ({ type, components }) =>
+  !components || (['tuple', 'tuple[]'].includes(type) && components.every(canBeSimplified));
+
+/** @type {import('./serve.mjs').Library['otherWays']} */
+const otherWays = {
+  encode: {
+    'encodeParameter, with bigint and Uint8Array': (c) => isOneAtom(c) && {
+      wire: library.encodeParameter(String(c.type), c.valuesIn({ number: BigInt, bytes: bytesOf })[0]),
+    },
+  },
+  decode: { decodeParameter: (c) => isOneAtom(c) && { list: [library.decodeParameter(String(c.type), c.wire)] } },
+  'encode-named': { 'types as text': ({ types = [], values }) => ({ wire: library.encodeParameters(types, values) }) },
+  'encode-object': {
+    'structs as objects of types'({ parameters, values }) {
+      const types = parameters.map((p) => (p.components ? Object.fromEntries([simplified(p)]) : p));
+      return parameters.every(canBeSimplified) && { wire: library.encodeParameters(typed(types), values) };
+    },
+  },
+  'decode-call': {
+    'without the selector': ({ abi, wire }) => ({
+      found: abi.name,
+      list: library.decodeFunctionCall(typed(abi), '0x' + wire.slice('0x12345678'.length), false),
+    }),
+  },
+};
+
+const has = (/** @type {keyof typeof library} */ name) => name in library;
+
 await serve({
   name: 'web3',
   // Its docs ask for a signature in the form f(type1,type2).
   unsupported: ['function', 'signature-names', 'signature-spaces'],
   number: String, // release 1 takes no bigint
+  otherWays: library === exported && otherWays,
   operations: {
-    encode,
-    decode,
+    encode: has('encodeParameters') && encode,
+    decode: has('decodeParameters') && decode,
     'encode-named': encode,
     'decode-named': decode,
     'encode-object': encode,
@@ -55,19 +93,21 @@ await serve({
     'selector-abi': ({ abi }) => ({ wire: library.encodeFunctionSignature(typed(abi)) }),
     'decode-event': (call) => ({ list: decodeLog(call.abi, call) }),
     'encode-call': ({ abi, values }) => ({ wire: library.encodeFunctionCall(typed(abi), values) }),
-    'decode-call': library.decodeFunctionCall && (({ contract, wire }) => {
+    'decode-call': has('decodeFunctionCall') && (({ contract, wire }) => {
       const entry = find(contract, 'function', wire);
       return { found: entry.name, list: library.decodeFunctionCall(typed(entry), wire) };
     }),
-    'decode-result': library.decodeFunctionReturn && (({ abi, parameters, wire }) => {
+    'decode-result': has('decodeFunctionReturn') && (({ abi, parameters, wire }) => {
       const result = library.decodeFunctionReturn(typed(abi), wire);
       return { list: parameters.length === 1 ? [result] : result };
     }),
-    'decode-error': library.decodeContractErrorData && (({ contract, wire }) => {
+    'decode-error': has('decodeContractErrorData') && (({ contract, wire }) => {
       /** @type {{found: string, list: unknown} | undefined} */
       let decoded;
       /** @type {(found: string, signature: string, list: unknown) => void} */
-      const setDecodedProperties = (found, _, list) => (decoded = { found, list });
+      const setDecodedProperties = (found, _, list) => {
+        decoded = { found, list };
+      };
       const errors = contract.filter((entry) => entry.type === 'error');
       library.decodeContractErrorData(typed(errors), typed({ data: wire, setDecodedProperties }));
       if (!decoded) throw new Error('it decoded no error');
