@@ -22,12 +22,15 @@ type codecFlags struct {
 	wordBits int
 }
 
-func addDialectFlag(cmd *cobra.Command) *codecFlags {
-	f := &codecFlags{cmd: cmd, wordBits: 256}
-	var names []string
+func dialectNames() (names []string) {
 	for _, d := range model.Dialects() {
 		names = append(names, d.String())
 	}
+	return names
+}
+
+func addDialectFlag(cmd *cobra.Command) *codecFlags {
+	f, names := &codecFlags{cmd: cmd, wordBits: 256}, dialectNames()
 	cmd.Flags().TextVar(&f.dialect, "dialect", model.Solcore,
 		"`name` of the ABI: "+strings.Join(names, ", ")+"; a signature's default is solidity")
 	cli.Complete(cmd, "dialect", names...)

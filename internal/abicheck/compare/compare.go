@@ -1,189 +1,139 @@
-// Package compare finds the smallest cases on which two dialects write different bytes.
+// Package compare says where two sets of rules write different bytes, and what follows from that.
+//
+// Both sides encode some cases of every form that they share (cases.go). A difference is put down to one rule
+// (blame.go), and shrunk. Each side then decodes the other's wires (effects.go). Selectors and tags are compared
+// apart from the bytes (names.go). With a proof, the forms whose steps hold are equal for every type, and a step that
+// fails gives cases for the real codecs to confirm (proof.go).
 package compare
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
-	"example.com/abicheck/enum"
-	"example.com/abicheck/internal/common/markup"
-	"example.com/abicheck/internal/common/suite"
-	"example.com/abicheck/internal/common/wiretable"
+	"example.com/abicheck/internal/abicheck/prove"
 	"example.com/abicheck/laws"
 	"example.com/abicheck/model"
 )
 
-// A Report has one difference for each constructor whose own rule differs.
-type Report struct {
-	Schema   int              `json:"schema"`
-	Dialects [2]model.Dialect `json:"dialects"`
-	Depth    int              `json:"depth"`
-	// Compared counts the cover cases that both dialects have, and LeftOut the others.
-	Compared    int              `json:"compared"`
-	LeftOut     int              `json:"leftOut"`
-	Differences [][2]laws.Sample `json:"differences"`
+// A Side is a dialect, or a rules file over one.
+type Side struct {
+	Name   string
+	Rules  model.Rules
+	Policy model.Policy
 }
 
-// Run compares two dialects on the cover suite of the one with Solcore's grammar.
-func Run(ctx context.Context, a, b model.Dialect, depth int) (*Report, error) {
-	r := &Report{Schema: 1, Dialects: [2]model.Dialect{a, b}, Depth: depth, Differences: [][2]laws.Sample{}}
-	if a == b {
-		return nil, fmt.Errorf("both dialects are %s", a)
+// Options say what to compare.
+type Options struct {
+	// Sides are the old rules and the new.
+	Sides [2]Side
+	Depth int
+	// Signatures are functions whose selectors are wanted. Between two languages they are Solcore's.
+	Signatures []string
+	// Proof, if set, has the same two sides.
+	Proof *prove.EqualOptions
+}
+
+// A Verdict sums up a report.
+type Verdict string
+
+// The verdicts. A difference outranks what is undecided.
+const (
+	Proved     Verdict = "proved"
+	Same       Verdict = "same" // within the scope
+	Differ     Verdict = "differ"
+	Incomplete Verdict = "incomplete"
+)
+
+// A Report has one difference for each rule that differs.
+type Report struct {
+	Schema   int              `json:"schema"`
+	Verdict  Verdict          `json:"verdict"`
+	Names    [2]string        `json:"sides"`
+	Dialects [2]model.Dialect `json:"dialects"`
+	Policies [2]model.Policy  `json:"policies"`
+	Depth    int              `json:"depth"`
+	// Compared counts the cases that both sides have, and LeftOut the others.
+	Compared int `json:"compared"`
+	LeftOut  int `json:"leftOut"`
+	// NotRun names the forms that both sides have, and of which no case was run.
+	NotRun      []string         `json:"notRun,omitempty"`
+	Differences [][2]laws.Sample `json:"differences"`
+	// Effects has one entry for each of the differences.
+	Effects []Effect `json:"effects"`
+	Hashes  []Hash   `json:"hashes"`
+	Proof   *Proof   `json:"proof,omitempty"`
+	// Notes has what is worth a look, and does not change the verdict.
+	Notes []string `json:"notes,omitempty"`
+	// Stopped says why the run ended early.
+	Stopped string `json:"stopped,omitempty"`
+}
+
+// Run compares two sides. When ctx ends, the report has what was found so far.
+func Run(ctx context.Context, o Options) (*Report, error) {
+	r := &Report{Schema: 1, Depth: o.Depth, Differences: [][2]laws.Sample{}, Effects: []Effect{}, Hashes: []Hash{}}
+	for i, side := range o.Sides {
+		r.Names[i], r.Dialects[i], r.Policies[i] = side.Name, side.Rules.Dialect, side.Policy
 	}
-	s, codecs := suite.New(min(a, b)), [2]*model.Codec{a.Codec(), b.Codec()}
-	cases, err := s.Cover(ctx, depth)
+	c := newComparison(ctx, o.Sides)
+	asked, err := c.selectorsOf(o.Signatures)
 	if err != nil {
 		return nil, err
 	}
-	differs := func(c enum.Case) bool {
-		x, y, ok := encodeBoth(codecs, c)
-		return ok && !bytes.Equal(x.wire, y.wire)
+	cases, err := c.cases(o.Depth)
+	if err != nil && ctx.Err() == nil {
+		return nil, err
 	}
-	var causes []model.Kind
-	for _, c := range cases {
-		if _, _, ok := encodeBoth(codecs, c); !ok {
-			r.LeftOut++
-			continue
-		}
-		// The difference must be the top constructor's own, in the case and in what it shrinks to.
-		own := func(x enum.Case) bool {
-			return x.Type.Kind == c.Type.Kind && differs(x) && !hasDifferingPart(x.Type, differs)
-		}
-		if r.Compared++; !slices.Contains(causes, c.Type.Kind) && own(c) {
-			x, y, _ := encodeBoth(codecs, s.Universe.Shrink(c, own))
-			causes, r.Differences = append(causes, c.Type.Kind),
-				append(r.Differences, [2]laws.Sample{x.sample(), y.sample()})
+	shared, differing := c.sort(cases)
+	r.Compared, r.LeftOut = len(shared), len(cases)-len(shared)
+	r.NotRun = c.formsNotIn(shared)
+	c.blame(differing)
+	r.Hashes = slices.Concat(r.Hashes, c.compareHashes(shared), asked)
+	if o.Proof != nil && ctx.Err() == nil {
+		if r.Proof, err = c.prove(*o.Proof, differing); err != nil {
+			return nil, err
 		}
 	}
+	for _, d := range c.found {
+		x := c.encode(d.smallest)
+		r.Differences = append(r.Differences, [2]laws.Sample{x[0].sample(), x[1].sample()})
+		r.Effects = append(r.Effects, c.effectOf(d, differing))
+	}
+	if ctx.Err() != nil {
+		r.Stopped = context.Cause(ctx).Error()
+	}
+	r.Notes = c.uncheckedDecoders()
+	r.Verdict = r.verdict()
 	return r, nil
 }
 
-func hasDifferingPart(t *model.Type, differs func(enum.Case) bool) bool {
-	return suite.Has(t, func(part *model.Type) bool {
-		return part != t && differs(enum.Case{Type: part, Value: suite.Distinct(part, filled(part))})
-	})
-}
-
-// filled returns a value with an element in every array, and the last branch of every choice.
-func filled(t *model.Type) (v model.Value) {
-	parts := t.Parts
-	if t.Kind.IsChoice() {
-		v.Choice = len(parts) - 1
-		parts = parts[v.Choice:]
-	}
-	for _, part := range parts {
-		v.Items = append(v.Items, filled(part))
-	}
-	return v
-}
-
-type encoded struct {
-	enum.Case
-	dialect model.Dialect
-	wire    []byte
-	trace   *model.Trace
-}
-
-func (e encoded) sample() laws.Sample {
-	return laws.Sample{Type: e.dialect.Format(e.Type), Value: model.FormatValue(e.Type, &e.Value),
-		Wire: laws.WireWords(e.wire, e.trace, model.ByteOffsets)}
-}
-
-func encodeBoth(codecs [2]*model.Codec, c enum.Case) (x, y encoded, ok bool) {
-	x, okX := encodeIn(codecs[0], c)
-	y, okY := encodeIn(codecs[1], c)
-	return x, y, okX && okY
-}
-
-func encodeIn(codec *model.Codec, c enum.Case) (e encoded, ok bool) {
-	compile := codec.Compile
-	if codec.Dialect().IsSolidity() {
-		if c.Type.Kind == model.Pair {
-			compile = codec.CompileArgs
-		}
-		if suite.Has(c.Type, func(t *model.Type) bool { return t.Kind.IsChoice() && len(t.Parts) > 1 }) {
-			return e, false
-		}
-		c = enum.Case{Type: solidityType(c.Type), Value: solidityValue(c.Type, c.Value)}
-	}
-	n, err := compile(c.Type)
-	if err != nil {
-		return e, false
-	}
-	encoder := model.Encoder{Trace: &model.Trace{}}
-	wire, err := encoder.Encode(n, &c.Value)
-	return encoded{c, codec.Dialect(), wire, encoder.Trace}, err == nil
-}
-
-// members returns the operands of a chain of pairs, which is what a tup or struct holds.
-func members(t *model.Type) []*model.Type {
-	switch t.Kind {
-	case model.Unit:
-		return nil
-	case model.Tup, model.Enum:
-		t = t.Parts[0]
-	}
-	var parts []*model.Type
-	for ; t.Kind == model.Pair; t = t.Parts[1] {
-		parts = append(parts, t.Parts[0])
-	}
-	return append(parts, t)
-}
-
-// solidityType is how a programmer would port t: unit, pairs, tups and structs all become tuples.
-func solidityType(t *model.Type) *model.Type {
+func (r *Report) verdict() Verdict {
 	switch {
-	case t.Kind == model.Array:
-		return &model.Type{Kind: model.Array, Parts: []*model.Type{solidityType(t.Parts[0])}}
-	case t.Kind.IsAtom() && t.Kind != model.Unit:
-		return t
+	case len(r.Differences) > 0 || slices.ContainsFunc(r.Hashes, Hash.differs):
+		return Differ
+	case r.Stopped != "":
+		return Incomplete
+	case r.Proof == nil && len(r.NotRun) > 0, r.Proof != nil && len(r.Proof.Undecided) > 0:
+		return Incomplete
+	case r.Proof == nil || len(r.Proof.Unrolled) > 0:
+		return Same
 	}
-	tuple := &model.Type{Kind: model.Tuple}
-	for _, part := range members(t) {
-		tuple.Parts = append(tuple.Parts, solidityType(part))
-	}
-	return tuple
+	return Proved
 }
 
-func solidityValue(t *model.Type, v model.Value) (out model.Value) {
-	switch {
-	case t.Kind.IsAtom():
-		return v
-	case t.Kind == model.Array:
-		for _, item := range v.Items {
-			out.Items = append(out.Items, solidityValue(t.Parts[0], item))
+// uncheckedDecoders warns of each changed decoder that no difference has run.
+func (c *comparison) uncheckedDecoders() (notes []string) {
+	for _, side := range c.sides {
+		unchecked := slices.DeleteFunc(side.Rules.Changes(), func(change string) bool {
+			rule, isDecoder := strings.CutSuffix(change, ".Decode")
+			return !isDecoder || c.isBlamed(rule)
+		})
+		if len(unchecked) > 0 {
+			notes = append(notes, fmt.Sprintf("%s changes %s, and a decoder is run only where the bytes differ. "+
+				"To see that it reads these wires, give that file to `abicheck prove --rules`.",
+				side.Name, strings.Join(unchecked, " and ")))
 		}
-		return out
-	case t.Kind != model.Pair:
-		t, v = t.Parts[0], v.Items[0]
 	}
-	for ; t.Kind == model.Pair; t, v = t.Parts[1], v.Items[1] {
-		out.Items = append(out.Items, solidityValue(t.Parts[0], v.Items[0]))
-	}
-	out.Items = append(out.Items, solidityValue(t, v))
-	return out
-}
-
-// Text lays the differences out with their wires side by side.
-func (r *Report) Text() string {
-	var b strings.Builder
-	text := fmt.Sprintf("%s and %s were compared on %s of the cover suite to depth %d.", r.Dialects[0], r.Dialects[1],
-		markup.Count(r.Compared, "case"), r.Depth)
-	if slices.Contains(r.Dialects[:], model.Solidity) {
-		text += fmt.Sprintf(" Unit, pairs, tups and structs stand for tuples, and an outermost pair for an "+
-			"argument list. Left out, as Solidity has no sums or enums: %s.", markup.Count(r.LeftOut, "case"))
-	}
-	b.WriteString(markup.Wrap("", text+" Found, as the smallest for each constructor: "+
-		markup.Count(len(r.Differences), "difference")+"."))
-	for _, d := range r.Differences {
-		b.WriteString("\n" + markup.Table("", [][]string{
-			{r.Dialects[0].String(), d[0].Type + " = " + d[0].Value}, {r.Dialects[1].String(),
-				d[1].Type + " = " + d[1].Value}}))
-		b.WriteString(markup.Table("  ",
-			wiretable.SideBySide(r.Dialects[0].String(), r.Dialects[1].String(), d[0].Wire, d[1].Wire)))
-	}
-	return b.String()
+	return notes
 }

@@ -1,0 +1,199 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/abicheck/internal/common/interp"
+	"example.com/abicheck/internal/common/markup"
+	"example.com/abicheck/internal/common/wiretable"
+	"example.com/abicheck/laws"
+)
+
+// These keep a large case readable. JSON has it whole.
+const (
+	maxShown = 400
+	maxRows  = 16
+)
+
+// Text lays the differences out with their wires side by side.
+func (r *Report) Text() string {
+	var b strings.Builder
+	b.WriteString(markup.Wrap("", r.scope()))
+	for i, d := range r.Differences {
+		b.WriteString("\n" + r.difference(d, r.Effects[i]))
+	}
+	for _, h := range r.Hashes {
+		b.WriteString("\n" + r.hash(h))
+	}
+	if r.Proof != nil {
+		b.WriteString("\n" + r.proof())
+	}
+	b.WriteString("\n")
+	if len(r.NotRun) > 0 {
+		b.WriteString(markup.Wrap("No case was run of: ", strings.Join(r.NotRun, ", ")+"."))
+	}
+	for _, note := range r.Notes {
+		b.WriteString(markup.Wrap("Note: ", note))
+	}
+	if r.Stopped != "" {
+		b.WriteString(markup.Wrap("STOPPED: ", r.Stopped+"."))
+	}
+	return b.String() + r.summary() + "\n"
+}
+
+func (r *Report) isOneLanguage() bool {
+	return r.Dialects[0].IsSolidity() == r.Dialects[1].IsSolidity()
+}
+
+// introduce names a side, and the dialect that it changes if it is a file.
+func (r *Report) introduce(side int) string {
+	if name, dialect := r.Names[side], r.Dialects[side].String(); name != dialect {
+		return fmt.Sprintf("%s (over %s)", name, dialect)
+	}
+	return r.Names[side]
+}
+
+func (r *Report) scope() string {
+	text := fmt.Sprintf("%s and %s were compared on %s: each atom at its ends, the cover suite to depth %d, "+
+		"and argument lists.", r.introduce(0), r.introduce(1), markup.Count(r.Compared, "case"), r.Depth)
+	if !r.isOneLanguage() {
+		text += fmt.Sprintf(" Unit, pairs, tups and structs stand for tuples, and an outermost pair for an "+
+			"argument list. Left out, as Solidity has no sums or enums: %s.", markup.Count(r.LeftOut, "case"))
+	} else if r.LeftOut > 0 {
+		text += fmt.Sprintf(" Left out, as neither side writes them: %s.", markup.Count(r.LeftOut, "case"))
+	}
+	return text + " Found, as the smallest for each rule: " + markup.Count(len(r.Differences), "difference") + "."
+}
+
+func (r *Report) difference(d [2]laws.Sample, e Effect) string {
+	var b strings.Builder
+	var cases [][]string
+	for side, sample := range d {
+		cases = append(cases, []string{r.Names[side], markup.Clip(sample.Type+" = "+sample.Value, maxShown)})
+	}
+	b.WriteString("== " + e.Rule + "\n" + markup.Table("", cases))
+	for side, why := range e.NoWire {
+		if why != "" {
+			b.WriteString(markup.Wrap("  ", r.Names[side]+" writes no wire: "+why+"."))
+		}
+	}
+	if e.NoWire == [2]string{} {
+		words := wiretable.SideBySide(r.Names[0], r.Names[1], d[0].Wire, d[1].Wire)
+		b.WriteString(markup.Table("  ", nearDifference(words)) + e.cost())
+	}
+	for side, reader := range e.Readers {
+		if reader.Smallest != nil || len(reader.Counts) > 0 {
+			b.WriteString(markup.Wrap("  ", r.reader(side, reader)))
+		}
+	}
+	return b.String()
+}
+
+// nearDifference keeps a table's heading, and the rows around the first that differs.
+func nearDifference(rows [][]string) [][]string {
+	if len(rows) <= maxRows {
+		return rows
+	}
+	first := slices.IndexFunc(rows, func(row []string) bool { return row[len(row)-1] != "" })
+	from := max(1, min(first-maxRows/4, len(rows)-maxRows))
+	return slices.Concat(rows[:1], rows[from:from+maxRows], [][]string{{"..."}})
+}
+
+func (e Effect) cost() string {
+	text := fmt.Sprintf("  Cost: %s and %d gas of calldata before, and %s and %d gas after.\n",
+		markup.Count(e.Words[0], "word"), e.Gas[0], markup.Count(e.Words[1], "word"), e.Gas[1])
+	if e.Cases > 1 {
+		text += fmt.Sprintf("  Over %s: %s words, and %s gas.\n", markup.Count(e.Cases, "case"),
+			signedRange(e.ExtraWords), signedRange(e.ExtraGas))
+	}
+	return text
+}
+
+func signedRange(ends [2]int) string {
+	if ends[0] == ends[1] {
+		return fmt.Sprintf("%+d", ends[0])
+	}
+	return fmt.Sprintf("%+d to %+d", ends[0], ends[1])
+}
+
+func (r *Report) reader(side int, reader Reader) string {
+	text := fmt.Sprintf("%s, under the policy %s,", r.Names[side], r.Policies[side])
+	switch reading := reader.Smallest; {
+	case reading == nil:
+		text += " has no wire of this case to read."
+	case reading.Outcome == Misread:
+		text += " misreads the other's wire as " + markup.Clip(reading.Read, maxShown) + "."
+	case reading.Outcome == Refused:
+		text += " refuses the other's wire: " + strings.TrimPrefix(reading.Reason, "refused: ") + "."
+	default:
+		text += " reads the other's wire right."
+	}
+	if counts := reader.Counts; counts[Misread]+counts[Refused]+counts[Right] > 1 {
+		count := func(o Outcome) string { return markup.Grouped(strconv.Itoa(counts[o])) }
+		text += fmt.Sprintf(" In all: %s misread, %s refused, %s right.", count(Misread), count(Refused), count(Right))
+	}
+	if m := reader.Misread; m != nil {
+		written := markup.Clip(m.Type+" = "+m.Value, maxShown)
+		text += " It misreads " + written + " as " + markup.Clip(m.Read, maxShown) + "."
+	}
+	return text
+}
+
+func (r *Report) hash(h Hash) string {
+	var rows [][]string
+	for side, name := range r.Names {
+		rows = append(rows, []string{name, h.Of[side], "hashes " + h.Preimages[side], h.Values[side]})
+	}
+	heading := "== The same " + h.Kind
+	switch {
+	case h.differs() && h.Kind == "selector":
+		heading = "== Another selector, so such a call does not reach its method"
+	case h.differs():
+		heading = "== Another tag, so such a constructor is not recognized"
+	}
+	return heading + "\n" + markup.Table("", rows)
+}
+
+func (r *Report) proof() string {
+	var b strings.Builder
+	p := r.Proof
+	b.WriteString("== The proof, by " + markup.Plain(p.Solver) + "\n")
+	list := func(label string, items []string) {
+		if len(items) > 0 {
+			b.WriteString(markup.Wrap("", label+":") + markup.Wrap("  ", strings.Join(items, "; ")+"."))
+		}
+	}
+	list("The bytes are equal for every value of every type that is built from", p.Equal)
+	b.WriteString("A word that no rule writes counts as zero.\n")
+	switch {
+	case !r.isOneLanguage():
+		b.WriteString(markup.Wrap("", "Solcore's tup of a chain of pairs is the tuple of those members. "+
+			"A pair or struct with no tup around it is left out, and so is an array that holds one."))
+	case r.Dialects[0] != r.Dialects[1]:
+		b.WriteString(markup.Wrap("", "For an enum, that is so if its constructors have the same tags on both sides."))
+	}
+	list(fmt.Sprintf("That is shown only for up to %d turns of the loops at", interp.Unrolled), p.Unrolled)
+	list("Left out, since the rule differs", p.Differ)
+	list("Left out, since only one side has it", p.Unshared)
+	for _, u := range p.Undecided {
+		b.WriteString(markup.Wrap("UNDECIDED: ", u.Form+". No case on the real codecs confirms a difference. "+u.Why))
+	}
+	return b.String()
+}
+
+func (r *Report) summary() string {
+	switch r.Verdict {
+	case Proved:
+		return "PROVED: the bytes, selectors and tags are the same for every type of those forms."
+	case Same:
+		return "SAME within this scope: no bytes, selectors or tags differ."
+	case Incomplete:
+		return "INCOMPLETE: there is no difference so far, but not everything was decided."
+	}
+	hashes := len(slices.DeleteFunc(slices.Clone(r.Hashes), func(h Hash) bool { return !h.differs() }))
+	return fmt.Sprintf("DIFFER: the bytes of %s, and %d of the selectors and tags shown.",
+		markup.Count(len(r.Differences), "rule"), hashes)
+}
