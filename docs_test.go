@@ -27,6 +27,7 @@ func pages() []string { return append(testenv.Must(filepath.Glob("docs/*.md")), 
 var needs = map[string]func(testing.TB){
 	"parallel ":      func(tb testing.TB) { testenv.Tool(tb, "parallel") },
 	"abicheck prove": func(tb testing.TB) { testenv.Tool(tb, "z3") },
+	" --prove":       func(tb testing.TB) { testenv.Tool(tb, "z3") },
 	"npm install":    func(tb testing.TB) { testenv.Solcjs(tb) },
 }
 
