@@ -23,6 +23,18 @@ grep -q '^|' summary
 exits 1 "abidiff --target geth --type '()' --out 'my out'"
 grep -q '^\*\*DIVERGES' summary
 
+# The example workflow's own command fails on a removed function, until that is accepted.
+gate="$(sed -n 's/^ *run: \(abicheck compat .*\)/\1/p' "$GITHUB_ACTION_PATH/examples/ci/github-compat.yml")"
+mkdir -p abi/released artifacts
+printf 'function open()\nfunction close()\n' >abi/released/Vault.abi
+echo 'function open()' >artifacts/Vault.abi
+echo '{"schema": 1, "findings": []}' >abi/accepted.json
+exits 1 "$gate"
+grep -q '^## REMOVED' summary
+echo '{"schema": 1, "findings": [{"item": "close()", "kind": "removed"}]}' >abi/accepted.json
+exits 0 "$gate"
+grep -q '^\*\*SAFE' summary
+
 exits 2 "abicheck --depth 1 --law 'decode_encode_fits"
 grep -q 'quote that is not closed' errors
 exits 2 ''
