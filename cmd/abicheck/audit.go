@@ -68,7 +68,7 @@ bytecode; abidiff contract runs that.`,
 			}
 			if err != nil && ctx.Err() != nil {
 				r.Stop(context.Cause(ctx))
-				return nil
+				return nil //nolint:nilerr // the report says that it was stopped
 			}
 			return err
 		})

@@ -138,7 +138,7 @@ func (f *compatFlags) compareABIs(ctx context.Context, paths []string) (*compat.
 		versions[i].Path = path
 		versions[i].Set, err = readABIs(ctx, path)
 		if err != nil && ctx.Err() != nil {
-			return compat.Stopped(options, paths[0], paths[1], err), nil
+			return compat.Stopped(options, paths[0], paths[1], err), nil //nolint:nilerr // the report has it
 		} else if err != nil {
 			return nil, err
 		}

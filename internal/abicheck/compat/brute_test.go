@@ -133,7 +133,7 @@ func (g grid) run(t *testing.T) {
 			want := bruteForce(writer, reader, cases, g.policy)
 			for kind, length := range want {
 				if w := s.smallest[kind]; w == nil || w.size[0] > length {
-					t.Errorf("%s: brute force has a %s wire of %d bytes, and the search has none so short", pair, kind, length)
+					t.Errorf("%s: brute force has a %s wire of %d bytes, and the search does not", pair, kind, length)
 				}
 			}
 			if len(want) == 0 && len(s.smallest) > 0 {
@@ -149,7 +149,8 @@ func (g grid) run(t *testing.T) {
 }
 
 var (
-	solcorePatterns  = []string{"pair(_1,_2)", "sum(_1,_2)", "tup(_1)", "array(_1)", "enum{A(_1),B(_2)}", "enum{B(_1),C}"}
+	solcorePatterns = []string{"pair(_1,_2)", "sum(_1,_2)", "tup(_1)", "array(_1)",
+		"enum{A(_1),B(_2)}", "enum{B(_1),C}"}
 	solidityPatterns = []string{"(_1 a,_2 b)", "(_1 b,_2 a)", "(_1 a)", "_1[]", "_1[2]"}
 )
 

@@ -112,13 +112,13 @@ func (m *matcher) compare(w, r member) {
 		m.compare(w.item(0), r)
 	case rk == model.Tup:
 		m.compare(w, r.item(0))
-	case wk.IsChoice() && rk.IsChoice() && !(isStruct(w.typ) && isStruct(r.typ)):
+	case isStruct(w.typ) && isStruct(r.typ):
+		m.compare(w.item(0), r.item(0))
+	case wk.IsChoice() && rk.IsChoice():
 		same = w.typ.Constructor(w.value.Choice) == r.typ.Constructor(r.value.Choice)
 		if same {
 			m.compare(w.item(0), r.item(0))
 		}
-	case isStruct(w.typ) && isStruct(r.typ):
-		m.compare(w.item(0), r.item(0))
 	case isStruct(w.typ):
 		m.compare(w.item(0), r)
 	case isStruct(r.typ):

@@ -32,7 +32,8 @@ func ABIs(ctx context.Context, o Options, before, after Version) *Report {
 	olds, news := byName(before.Contracts), byName(after.Contracts)
 	if len(olds) == 1 && len(news) == 1 && before.Contracts[0].Name != after.Contracts[0].Name {
 		oldName, newName := before.Contracts[0].Name, after.Contracts[0].Name
-		r.Notes = append(r.Notes, fmt.Sprintf("Each side has one contract, so %s was paired with %s.", oldName, newName))
+		r.Notes = append(r.Notes,
+			fmt.Sprintf("Each side has one contract, so %s was paired with %s.", oldName, newName))
 		news[oldName] = news[newName]
 	}
 	for _, name := range slices.Sorted(maps.Keys(olds)) {

@@ -62,7 +62,8 @@ func (e *echoes) add(args *model.Type) model.Selector {
 	name := fmt.Sprint("echo", len(e.selectors))
 	fmt.Fprintf(&e.source, "function %s(%s) external pure returns (bytes memory) { return abi.encode(%s); }\n",
 		name, strings.Join(parameters, ","), strings.Join(names, ","))
-	e.selectors[key] = model.Solidity.Codec().SelectorOf(model.Declaration{Signature: model.Signature{Name: name, Args: args}})
+	declared := model.Declaration{Signature: model.Signature{Name: name, Args: args}}
+	e.selectors[key] = model.Solidity.Codec().SelectorOf(declared)
 	return e.selectors[key]
 }
 
@@ -120,13 +121,17 @@ func TestSolcConfirmsEachWitness(t *testing.T) {
 	}
 	for _, f := range findings {
 		written, isRefused := echo(f, f.WriterType)
-		if isRefused || !bytes.Equal(written, wireOf(t, f)) || !bytes.Equal(written, encodingOf(f, f.WriterType, f.Value)) {
+		isItsWire := bytes.Equal(written, wireOf(t, f)) && bytes.Equal(written, encodingOf(f, f.WriterType, f.Value))
+		if isRefused || !isItsWire {
 			t.Errorf("solc does not write %s = %s as %s", f.WriterType, f.Value, f.Wire)
 		}
 		read, isRefused := echo(f, f.ReaderType)
-		isSame := isRefused == (f.Kind == Refused) && (isRefused || bytes.Equal(read, encodingOf(f, f.ReaderType, f.Read)))
-		if !isSame {
-			t.Errorf("%s = %s is %s by %s as %q, and solc returns %x", f.WriterType, f.Value, f.Kind, f.ReaderType, f.Read, read)
+		isConfirmed := isRefused
+		if f.Kind == Misread {
+			isConfirmed = !isRefused && bytes.Equal(read, encodingOf(f, f.ReaderType, f.Read))
+		}
+		if !isConfirmed {
+			t.Errorf("%s = %s is %s by %s, and solc returns %x", f.WriterType, f.Value, f.Kind, f.ReaderType, read)
 		}
 	}
 	t.Log(len(findings), "witnesses")
