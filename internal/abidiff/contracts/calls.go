@@ -38,11 +38,16 @@ const (
 // ParseCalls reads JSON transactions, alone or in arrays, or else one calldata on each line.
 func ParseCalls(data []byte) (calls []RealCall, err error) {
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
-	text = wholeLineComment.ReplaceAllString(text, "")
-	if start := strings.TrimSpace(text); strings.HasPrefix(start, "[") || strings.HasPrefix(start, "{") {
-		calls, err = parseTransactions(text)
+	lines := strings.Split(text, "\n")
+	start := slices.IndexFunc(lines, func(line string) bool { return !isProse(line) })
+	if start < 0 {
+		return nil, errors.New("it has no call")
+	}
+	if opensJSON(lines[start]) {
+		isComment := func(line string) bool { return withoutComment(line) == "" }
+		calls, err = parseTransactions(strings.Join(slices.DeleteFunc(lines[start:], isComment), "\n"))
 	} else {
-		calls, err = parseLines(text)
+		calls, err = parseLines(lines, start)
 	}
 	if err != nil {
 		return nil, err
@@ -75,13 +80,17 @@ func (c *RealCall) settle() error {
 	return nil
 }
 
-// UnmarshalJSON also reads a string, which is a calldata.
+// UnmarshalJSON also reads a string, which is a calldata, and a node's answer that has a transaction.
 func (c *RealCall) UnmarshalJSON(data []byte) error {
 	if data[0] == '"' {
 		return json.Unmarshal(data, &c.Data)
 	}
 	type transaction RealCall
-	return json.Unmarshal(data, (*transaction)(c))
+	answer := struct {
+		*transaction
+		Result *transaction `json:"result"`
+	}{(*transaction)(c), (*transaction)(c)}
+	return json.Unmarshal(data, &answer)
 }
 
 func parseTransactions(text string) (calls []RealCall, err error) {
@@ -106,23 +115,29 @@ func parseTransactions(text string) (calls []RealCall, err error) {
 	}
 }
 
-var (
-	wholeLineComment = regexp.MustCompile(`(?m)^[ \t]*(#|//).*`)
-	comment          = regexp.MustCompile(`(#|//).*`)
-	mayHoldCalldata  = regexp.MustCompile(`(?i)0x|[0-9a-f]{8}`)
-)
+func withoutComment(line string) string {
+	line, _, _ = strings.Cut(line, "#")
+	line, _, _ = strings.Cut(line, "//")
+	return strings.TrimSpace(line)
+}
 
-// parseLines passes over blank lines, comments and a title.
-func parseLines(text string) (calls []RealCall, err error) {
-	for i, line := range strings.Split(text, "\n") {
-		digits := strings.Join(strings.Fields(comment.ReplaceAllString(line, "")), "")
-		var call RealCall
-		err := call.Data.UnmarshalText([]byte(strings.Trim(digits, `",`)))
-		isTitle := len(calls) == 0 && err != nil && !mayHoldCalldata.MatchString(digits)
-		if digits == "" || isTitle {
+func opensJSON(line string) bool { return strings.IndexAny(strings.TrimSpace(line), "[{") == 0 }
+
+var mayHoldCalldata = regexp.MustCompile(`(?i)0x|([0-9a-f]\s*){8}`)
+
+// isProse reports whether a line is blank, a comment or a title.
+func isProse(line string) bool {
+	return !opensJSON(line) && !mayHoldCalldata.MatchString(withoutComment(line))
+}
+
+func parseLines(lines []string, start int) (calls []RealCall, err error) {
+	for i := start; i < len(lines); i++ {
+		digits := strings.Join(strings.Fields(withoutComment(lines[i])), "")
+		if digits == "" {
 			continue
 		}
-		if err != nil {
+		var call RealCall
+		if err := call.Data.UnmarshalText([]byte(strings.Trim(digits, `",`))); err != nil {
 			return nil, fmt.Errorf("line %d is not hex: %w", i+1, err)
 		}
 		calls = append(calls, call)

@@ -30,7 +30,7 @@ func (o operand) unit() int {
 }
 
 func (o operand) node() *model.Node {
-	n, _ := compileArgs(&model.Type{Kind: model.Tuple, Parts: []*model.Type{o.typ}}) // it is a part of one that compiled
+	n, _ := compileArgs(&model.Type{Kind: model.Tuple, Parts: []*model.Type{o.typ}}) // the whole compiled
 	return n
 }
 

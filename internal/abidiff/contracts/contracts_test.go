@@ -104,7 +104,8 @@ func replayOnAFreshEVM(t *testing.T, f *Finding) {
 		}
 		if f.Parting != nil {
 			for _, slot := range f.Parting.slots {
-				outcomes[i] += fmt.Sprint(db.GetState(slot.Account, slot.Key), db.GetTransientState(slot.Account, slot.Key))
+				outcomes[i] += db.GetState(slot.Account, slot.Key).Hex()
+				outcomes[i] += db.GetTransientState(slot.Account, slot.Key).Hex()
 			}
 		}
 		if err == nil {

@@ -51,10 +51,12 @@ type Function struct {
 	Untaken []Untaken `json:"untaken,omitempty"`
 }
 
-// An Untaken is one way out of a JUMPI, in the runtime code or in the code behind it.
+// An Untaken is one way out of a JUMPI.
 type Untaken struct {
-	PC    int  `json:"pc"`
-	Jumps bool `json:"jumps"`
+	// In is set if that is not in the contract's own code, but in a library or behind a proxy.
+	In    string `json:"in,omitempty"`
+	PC    int    `json:"pc"`
+	Jumps bool   `json:"jumps"`
 }
 
 // A Success says what it took for a call of a function to succeed.

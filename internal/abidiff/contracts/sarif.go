@@ -76,7 +76,7 @@ const sarifSchema = "https://json.schemastore.org/sarif-2.1.0.json"
 var sarifRules = []sarifRule{
 	{Malleable, sarifText{"The same arguments give another outcome."},
 		sarifText{"Two wires that decode to the same arguments give other storage, calls, logs or return data."},
-		sarifText{"Hash, sign and forward abi.encode of the arguments, and read nothing at a fixed place in msg.data."}},
+		sarifText{"Hash, sign and forward abi.encode of the arguments, and read no fixed place in msg.data."}},
 	{Collision, sarifText{"Two argument lists reach one hash."},
 		sarifText{"Two operands of no fixed length are packed side by side, so the boundary between them can move."},
 		sarifText{"Use abi.encode in place of abi.encodePacked, or hash each operand first."}},

@@ -2,6 +2,7 @@ package contracts
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -9,6 +10,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ethereum/go-ethereum/common"
+
+	"example.com/abicheck/internal/abidiff/evm"
 	"example.com/abicheck/internal/common/abijson"
 	"example.com/abicheck/internal/common/markup"
 	"example.com/abicheck/internal/dev/testenv"
@@ -23,7 +27,8 @@ func auditOne(t *testing.T, c *abijson.Contract, o Options) *Report {
 
 // grave is the summary less the lenient findings, since assembled code validates little.
 func grave(r *Report) string {
-	return strings.Join(slices.DeleteFunc(summary(r), func(s string) bool { return strings.Contains(s, "lenient") }), "; ")
+	isLenient := func(line string) bool { return strings.Contains(line, "lenient") }
+	return strings.Join(slices.DeleteFunc(summary(r), isLenient), "; ")
 }
 
 // A flaw is a body of f(uint256) that hashes its calldata. Its clean twin hashes the argument.
@@ -210,6 +215,47 @@ func TestACallThatDoesTooMuchIsNamed(t *testing.T) {
 	if f := r.Contracts[0].Functions[0]; f.Status != NotReached || !strings.Contains(f.Reason, "too much") {
 		t.Errorf("%+v", f)
 	}
+}
+
+// An ending is a context that ends once it has been asked so many times.
+type ending struct {
+	context.Context
+	left int
+}
+
+func (e *ending) Err() error {
+	if e.left--; e.left < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestAnEndIsSeenInsideACall(t *testing.T) {
+	slow := testenv.Must(abijson.Read("testdata/slow-contract.json")).Contracts[0]
+	for _, code := range [][]byte{common.FromHex(slow.Runtime.Text), assemble("loop: @loop JUMP")} {
+		world := evm.NewWorld(&ending{context.WithoutCancel(t.Context()), 3}, evm.UsualBlock)
+		scene := evm.Scene{State: new(evm.State).WithCode(home, code)}
+		o := world.Call(scene, evm.Message{From: deployer, To: home}, evm.Effects)
+		if !errors.Is(o.Err, context.Canceled) || o.Work > 1_000_000 {
+			t.Errorf("%v after %d of work", o.Err, o.Work)
+		}
+	}
+}
+
+// The heap must not grow with what the calls return.
+func BenchmarkRealCallsThatReturnMuch(b *testing.B) {
+	c := assembled("C", "function f(uint256)", "0x40000 0 RETURN")
+	var text strings.Builder
+	for i := range maxRealCalls {
+		fmt.Fprintf(&text, "%s%064x\n", c.Items[0].Selector(), i)
+	}
+	o := Options{Limit: time.Hour, Calls: testenv.Must(ParseCalls([]byte(text.String())))}
+	for b.Loop() {
+		testenv.Must(Audit(b.Context(), []*abijson.Contract{c}, o))
+	}
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	b.ReportMetric(float64(memory.HeapSys>>20), "heap-MiB")
 }
 
 func TestWhatTimeCutsShortIsNotClean(t *testing.T) {

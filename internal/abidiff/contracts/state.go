@@ -3,12 +3,16 @@ package contracts
 import (
 	"bytes"
 	"cmp"
+	"compress/gzip"
 	"encoding/binary"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"math/big"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,6 +22,7 @@ import (
 
 	"example.com/abicheck/internal/abidiff/evm"
 	"example.com/abicheck/internal/common/abijson"
+	"example.com/abicheck/internal/common/cli"
 	"example.com/abicheck/internal/common/protocol"
 	"example.com/abicheck/model"
 )
@@ -50,11 +55,15 @@ type accountFields struct {
 // anvilChainID is anvil's unless it is told another. Its dump does not say.
 const anvilChainID = 31337
 
-// ParseState reads a genesis file, just the accounts that it has under "alloc", or what anvil --dump-state writes.
+// ParseState reads a genesis file, just the accounts that it has under "alloc", or a dump of anvil's.
 func ParseState(data []byte) (*State, error) {
+	data, err := unpackDump(data)
+	if err != nil {
+		return nil, fmt.Errorf("it opens as an answer to anvil_dumpState does, and is none: %w", err)
+	}
 	var file stateFile
 	var accounts map[common.UnprefixedAddress]accountFields
-	err := json.Unmarshal(data, &file)
+	err = json.Unmarshal(data, &file)
 	switch {
 	case file.Alloc != nil:
 		data = file.Alloc
@@ -83,6 +92,27 @@ func ParseState(data []byte) (*State, error) {
 	slices.SortFunc(s.withCode, common.Address.Cmp)
 	s.accounts, err = evm.NewState(alloc)
 	return s, err
+}
+
+// packedDump matches the start of gzip in hex, alone or in a node's answer.
+var packedDump = regexp.MustCompile(`^\s*(?:\{[^{}]{0,100}"result"\s*:\s*)?"?0x1f8b`)
+
+// unpackDump returns the JSON in an answer to anvil_dumpState, and any other text as it is.
+func unpackDump(data []byte) ([]byte, error) {
+	start := packedDump.FindIndex(data)
+	if start == nil {
+		return data, nil
+	}
+	digits, _, _ := bytes.Cut(data[start[1]-len("1f8b"):], []byte(`"`))
+	unpacked, err := gzip.NewReader(hex.NewDecoder(bytes.NewReader(bytes.TrimSpace(digits))))
+	if err != nil {
+		return nil, err
+	}
+	data, err = io.ReadAll(io.LimitReader(unpacked, cli.MaxInput+1))
+	if len(data) > cli.MaxInput {
+		return nil, fmt.Errorf("it unpacks to more than %d MiB", cli.MaxInput>>20)
+	}
+	return data, err
 }
 
 // block takes a zero for a field that was not filled in, as a genesis file's time seldom is.
@@ -144,7 +174,8 @@ func isDeployedFrom(deployed, compiled []byte) bool {
 	}
 	for in := range evm.Instructions(withoutMetadata(compiled), 0) {
 		size := len(in.Operand)
-		isBlank := (size == model.WordBytes || size == common.AddressLength) && bytes.Count(in.Operand, []byte{0}) == size
+		mayBeFilledIn := size == model.WordBytes || size == common.AddressLength
+		isBlank := mayBeFilledIn && bytes.Count(in.Operand, []byte{0}) == size
 		if deployed[in.PC] != byte(in.Op) || !isBlank && !bytes.HasPrefix(deployed[in.PC+1:], in.Operand) {
 			return false
 		}

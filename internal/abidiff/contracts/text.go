@@ -86,7 +86,8 @@ func (r *Report) scope() string {
 			"made-up state.", succeeding, succeeding+dynamic[Never], dynamic[WithMadeUpState])
 	}
 	if len(notInState) > 0 {
-		text += " Not found in the state, and so deployed afresh: " + markup.Clip(strings.Join(notInState, ", "), 300) + "."
+		names := markup.Clip(strings.Join(notInState, ", "), 300)
+		text += " Not found in the state, and so deployed afresh: " + names + "."
 	}
 	return text + " Nothing is claimed for other arguments or states."
 }
@@ -125,8 +126,9 @@ func (r *Report) Text() string {
 		b.WriteString(markup.Wrap("gone: ", entry))
 	}
 	if len(r.Widened) > 0 {
-		b.WriteString(markup.Wrap("", "The known list has format 1, so what it accepts of a decoder was taken to hold for "+
-			markup.Count(len(r.Widened), "more function")+". Write it again with --write-known."))
+		const text = "The known list has format 1, so what it accepts of a decoder was taken to hold for %s, " +
+			"which report.json lists. Write it again with --write-known."
+		b.WriteString(markup.Wrap("", fmt.Sprintf(text, markup.Count(len(r.Widened), "more function"))) + "\n")
 	}
 	return b.String() + markup.Wrap("", r.scope()) + "\n" + markup.Wrap("", r.conclusion())
 }

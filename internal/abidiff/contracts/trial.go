@@ -1,6 +1,7 @@
 package contracts
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -36,6 +37,8 @@ type trial struct {
 	doubt string
 	// refusesDirtyParameter is set if its decoder refused a dirty address that is a whole parameter.
 	refusesDirtyParameter bool
+	// passesDirtOn is set if a dirty value was copied to a log or an outgoing call.
+	passesDirtOn bool
 }
 
 // An attempt is all that a call of the function depends on.
@@ -205,10 +208,18 @@ func (t *trial) result() Function {
 	}
 	untaken := t.open(t.compared)
 	for _, e := range untaken[:min(len(untaken), maxUntaken)] {
-		f.Untaken = append(f.Untaken, Untaken{int(e.PC), e.Jumps})
+		f.Untaken = append(f.Untaken, t.describeWay(e))
 	}
 	f.Status, f.Reason = t.status(f.Succeeds != Never, untaken)
 	return f
+}
+
+func (t *trial) describeWay(e evm.Edge) Untaken {
+	way := Untaken{PC: int(e.PC), Jumps: e.Jumps}
+	if !bytes.Equal(e.Program.Code, t.state.Code(t.at)) {
+		way.In = e.Program.Account.Hex()
+	}
+	return way
 }
 
 func (t *trial) status(succeeds bool, untaken []evm.Edge) (Status, string) {
@@ -230,10 +241,17 @@ func (t *trial) status(succeeds bool, untaken []evm.Edge) (Status, string) {
 	}
 	var places []string
 	for _, e := range untaken[:min(len(untaken), 4)] {
-		places = append(places, fmt.Sprintf("0x%x", e.PC))
+		place := fmt.Sprintf("0x%x", e.PC)
+		if in := t.describeWay(e).In; in != "" {
+			place += " of " + in
+		}
+		places = append(places, place)
 	}
-	reason := fmt.Sprintf("no call that succeeds took %s, first at pc %s",
-		markup.Count(len(untaken), "open way"), strings.Join(places, ", "))
+	if len(places) < len(untaken) {
+		places = append(places, "...")
+	}
+	reason := fmt.Sprintf("no call that succeeds took %s out of a branch (pc %s)",
+		markup.Count(len(untaken), "way"), strings.Join(places, ", "))
 	if t.firstSample(t.succeedsInFull) == nil && t.furthestFailure != nil {
 		reason += "; with no empty array or byte string it " + t.lastingFailure
 	}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/core/vm"
 	"github.com/ethereum/go-ethereum/params"
 	"github.com/holiman/uint256"
@@ -13,7 +14,9 @@ import (
 
 // A Program is runtime code, with what has been worked out about it.
 type Program struct {
-	Code       []byte
+	Code []byte
+	// Account is the first that was seen to have the code.
+	Account    common.Address
 	isJumpdest []bool
 	// tested has, for a JUMPI whose condition is a copy of the word below it, whether ISZERO came between.
 	// That is how a && b and a || b are compiled.
@@ -44,12 +47,12 @@ func Instructions(code []byte, from int) iter.Seq[Instruction] {
 	}
 }
 
-func (w *World) program(a account) *Program {
+func (w *World) program(at common.Address, a account) *Program {
 	p := w.programs[a.codeHash]
 	if p != nil {
 		return p
 	}
-	p = &Program{Code: a.code, isJumpdest: make([]bool, len(a.code)), tested: map[uint32]bool{},
+	p = &Program{Code: a.code, Account: at, isJumpdest: make([]bool, len(a.code)), tested: map[uint32]bool{},
 		maySucceed: map[Edge]bool{}}
 	var last [3]vm.OpCode
 	for in := range Instructions(a.code, 0) {

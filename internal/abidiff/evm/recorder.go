@@ -199,7 +199,7 @@ func (r *recorder) enter(depth int, kind byte, from, to common.Address, input []
 	f.isStub = runsCode && (isInstalledStub || r.ledger.isStub(to))
 	f.selector.SetBytes(new(selectorOf(input))[:])
 	if runsCode && len(a.code) > 0 && !f.isStub {
-		f.program = r.world.program(a)
+		f.program = r.world.program(to, a)
 	}
 	r.Work += len(input) / 8
 	if depth > 0 && !r.mustStop() && !IsPrecompile(to) {
@@ -214,8 +214,10 @@ func (r *recorder) enter(depth int, kind byte, from, to common.Address, input []
 // leave records a call from the current frame into f.
 func (r *recorder) leave(f *frame, op vm.OpCode, from common.Address, input []byte, value *big.Int) {
 	caller := &r.frames[len(r.frames)-1]
-	isWhole := caller.isOwn && bytes.Equal(input, r.message.Data)
 	delegates := op == vm.DELEGATECALL || op == vm.CALLCODE
+	// A clone may put its immutable arguments after the calldata.
+	appended, opensWithCalldata := bytes.CutPrefix(input, r.message.Data)
+	isWhole := caller.isOwn && opensWithCalldata && (delegates || len(appended) == 0)
 	hasCode := f.program != nil
 	switch {
 	case isWhole && hasCode:

@@ -290,7 +290,8 @@ func (s *shadow) enter(op vm.OpCode, selector model.Selector) {
 	switch n := len(s.frames); {
 	case n == 0:
 		f.input = view{&region{input: &Input{Source: Calldata}}, 0}
-		f.caller, f.value = s.leaf(Input{Source: Caller}, uint256.Int{}), s.leaf(Input{Source: CallValue}, uint256.Int{})
+		f.caller = s.leaf(Input{Source: Caller}, uint256.Int{})
+		f.value = s.leaf(Input{Source: CallValue}, uint256.Int{})
 	case op == vm.CREATE || op == vm.CREATE2 || op == vm.SELFDESTRUCT:
 		s.frames[n-1].call = pendingCall{}
 	case op == vm.DELEGATECALL:
