@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/ethereum/go-ethereum/common"
-	"github.com/ethereum/go-ethereum/crypto"
 
 	"example.com/abicheck/internal/abidiff/evm"
 	"example.com/abicheck/internal/common/markup"
@@ -185,12 +184,12 @@ func (t *trial) try(b *baseline, l layer, d damaged) {
 		return
 	}
 	if encoding, isValue := t.encodingOf(b, l, v); isValue {
-		t.compare(b.attempt, encoding, other, d, l.format(v))
+		t.compare(b.attempt, encoding, other, d, l, v)
 	}
 }
 
 // compare reports a wire that succeeds, if the encoding of its arguments does something else.
-func (t *trial) compare(a attempt, encoding, other run, d damaged, arguments string) {
+func (t *trial) compare(a attempt, encoding, other run, d damaged, l layer, v *model.Value) {
 	if other.Missing != nil || t.isCutOff(encoding.Outcome) {
 		return
 	}
@@ -199,58 +198,24 @@ func (t *trial) compare(a attempt, encoding, other run, d damaged, arguments str
 		return
 	}
 	f := &Finding{Kind: Malleable, Causes: []Cause{d.cause}, Form: d.form, Parting: parting,
-		Detail: "Both wires decode to " + arguments + ", and the outcomes differ."}
-	if t.isExplainedBySender(a, encoding, other) {
+		Detail: "Both wires decode to " + l.format(v) + ", and the outcomes differ."}
+	isDirt := d.cause == Padding || d.cause == DirtyValue
+	switch {
+	case t.isExplainedBySender(a, encoding, other):
 		if other.CallsItself {
 			return // a multicall passes the sender on, and the function that uses it has the finding
 		}
 		f.Causes = []Cause{Forwarder}
 		f.Detail = "The last 20 bytes are taken for the sender, as ERC-2771 has it for a trusted forwarder."
+	case isDirt && onlyCopiesDirt(encoding, other):
+		f.isCopied = true
+	case storesPastEmptyString(l, v, encoding, other):
+		f.isCopied, f.Causes = true, []Cause{Padding}
 	}
-	if f.isCopied = (d.cause == Padding || d.cause == DirtyValue) && onlyCopiesDirt(encoding, other); f.isCopied {
-		f.Detail = "Both wires decode to " + arguments + ", and the outcomes differ by just the bit that the wires do."
+	if f.isCopied {
+		f.Detail += " They differ only by bits from outside the value, which are copied as they are."
 	}
 	t.add(f, a, encoding, other)
-}
-
-// onlyCopiesDirt reports whether two wires differ in one byte, and their outcomes only by copies of that byte.
-func onlyCopiesDirt(encoding, other run) bool {
-	dirt := differences(encoding.message.Data, other.message.Data)
-	isSameWay := encoding.OK && encoding.Path == other.Path && encoding.LaterCalls == other.LaterCalls
-	return isSameWay && len(dirt) == 1 && maps.Equal(dirt, differences(flatten(encoding), flatten(other)))
-}
-
-// differences returns the ways in which the bytes of a and b differ. It is empty if their lengths do.
-func differences(a, b []byte) map[byte]bool {
-	ways := map[byte]bool{}
-	for i := range a {
-		if len(a) == len(b) && a[i] != b[i] {
-			ways[a[i]^b[i]] = true
-		}
-	}
-	return ways
-}
-
-// flatten returns the bytes of all that a call did. What says where something goes is hashed, since dirt there
-// sends it elsewhere, and so is no mere copy.
-func flatten(r run) (all []byte) {
-	for _, w := range slices.Concat(r.Writes, r.Transient) {
-		all = append(all, slices.Concat(crypto.Keccak256(w.Account[:], w.Key[:]), w.Value[:])...)
-	}
-	for _, c := range r.Calls {
-		all = append(all, crypto.Keccak256(c.To[:], c.Value.Bytes())...)
-		all = append(all, c.Input...)
-		if c.IsCut() {
-			all = append(all, c.Digest[:]...)
-		}
-	}
-	for _, log := range r.Logs {
-		for _, topic := range log.Topics {
-			all = append(all, topic[:]...)
-		}
-		all = append(all, log.Data...)
-	}
-	return append(all, r.Data...)
 }
 
 // isExplainedBySender reports whether two calls differ only by their last 20 bytes, as under ERC-2771. They then
@@ -341,11 +306,15 @@ func (t *trial) explainReading(f *Finding, b *baseline, l layer, d damaged, othe
 	}
 	f.Parting = t.errors.firstDifference(b.Outcome, other.Outcome)
 	f.Detail = "It succeeds, and does not act as on any value that a named decoder reads from the wire."
-	if f.Parting == nil {
+	switch {
+	case f.Parting == nil:
 		f.Read = t.arguments().format(&b.value)
 		f.Detail = "It does just what it does for the undamaged wire, the encoding of " + f.Read + "."
-	} else if hasSameArguments && d.cause != CutWire {
-		t.compare(b.attempt, b.run, other, d, l.format(l.value))
+	case d.cause == DirtyValue && l.path == "" && onlyPassesDirtOn(f.Parting, b.run, other):
+		t.passesDirtOn = true
+		f.Detail = "It succeeds, and copies the dirty value as it is."
+	case hasSameArguments && d.cause != CutWire:
+		t.compare(b.attempt, b.run, other, d, l, l.value)
 	}
 	return b.run
 }

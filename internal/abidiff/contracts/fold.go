@@ -3,6 +3,9 @@ package contracts
 import (
 	"fmt"
 	"slices"
+	"strings"
+
+	"example.com/abicheck/internal/common/markup"
 )
 
 // fold keeps the best example of the findings that have one key, and lets it take in the others.
@@ -31,10 +34,24 @@ func fold(findings []*Finding, keyOf func(*Finding) string, absorb func(kept *Fi
 // isContractWide reports whether a finding is of a sort that a contract has in every function that can show it.
 func (f *Finding) isContractWide() bool { return f.Kind == Lenient || f.Causes[0] == Forwarder }
 
+func (f *Finding) takesDirtyArguments() bool {
+	return f.Kind == Lenient && f.Causes[0] == DirtyValue && f.Field == ""
+}
+
 // foldContract says once for a contract what comes from its compiler, and that it has an ERC-2771 forwarder.
 func foldContract(trials []*trial) (findings []*Finding) {
+	var passingDirtOn []string
 	for _, t := range trials {
 		findings = append(findings, t.findings...)
+		if t.passesDirtOn {
+			passingDirtOn = append(passingDirtOn, t.item.Name)
+		}
+	}
+	for _, f := range findings {
+		if f.takesDirtyArguments() && passingDirtOn != nil {
+			f.Detail += " Dirty bits reach a log or an outgoing call in " +
+				markup.Clip(strings.Join(passingDirtOn, ", "), 400) + "."
+		}
 	}
 	refusesDirty := slices.ContainsFunc(trials, func(t *trial) bool { return t.refusesDirtyParameter })
 	keyOf := func(f *Finding) string {
@@ -50,8 +67,7 @@ func foldContract(trials []*trial) (findings []*Finding) {
 		for _, f := range all {
 			kept.Functions = append(kept.Functions, f.Function)
 		}
-		takesDirtyArguments := kept.Kind == Lenient && kept.Causes[0] == DirtyValue && kept.Field == ""
-		kept.isCoderV1 = takesDirtyArguments && !refusesDirty
+		kept.isCoderV1 = kept.takesDirtyArguments() && !refusesDirty
 	})
 }
 

@@ -38,8 +38,8 @@ func TestSharedCodeIsSaidOnce(t *testing.T) {
 	if len(r.Findings) != 2 || len(r.Findings[0].AlsoIn) != 1 || r.Findings[0].AlsoIn[0].Contract != "B" {
 		t.Errorf("%+v", r.Findings)
 	}
-	r = auditOne(t, assembled("C", "function f(address)", "4 CALLDATALOAD POP", "function g(bool)", "4 CALLDATALOAD POP"),
-		Options{})
+	r = auditOne(t, assembled("C", "function f(address)", "4 CALLDATALOAD POP",
+		"function g(bool)", "4 CALLDATALOAD POP"), Options{})
 	if len(r.Findings) != 1 || len(r.Findings[0].Functions) != 2 {
 		t.Errorf("%+v", r.Findings)
 	}
@@ -105,6 +105,26 @@ func TestCopiedDirtIsSaidOnceAndRankedLow(t *testing.T) {
 	const want = "[keyed(address)] false; [hashed(address)] false; [a(address) b(address)] true"
 	if strings.Join(got, "; ") != want {
 		t.Errorf("%q", got)
+	}
+}
+
+func TestDirtThatIsPassedOnIsPartOfTheLenientFinding(t *testing.T) {
+	r := auditOne(t, assembled("C", "function calls(address)", "4 CALLDATALOAD 0 MSTORE"+callOut,
+		"function logs(address)", "4 CALLDATALOAD 0 MSTORE 32 0 LOG0"), Options{})
+	if len(r.Findings) != 1 || r.Findings[0].Kind != Lenient || !strings.HasSuffix(r.Findings[0].Detail, "calls, logs.") {
+		t.Error(r.Markdown())
+	}
+}
+
+func TestTheBytesAfterAnEmptyStringArePadding(t *testing.T) {
+	const ifEmpty = `4 CALLDATALOAD DUP1 CALLDATASIZE GT require
+		4 ADD DUP1 CALLDATALOAD ISZERO require 32 ADD CALLDATALOAD 255 NOT AND `
+	for store, isCopied := range map[string]bool{"0 SSTORE": true, "3 MUL 0 SSTORE": false} {
+		f := auditOne(t, assembled("C", "function f(string)", ifEmpty+store), Options{}).Findings[0]
+		isCalledPadding := slices.Equal(f.Causes, []Cause{Padding}) && strings.Contains(f.Title, "copied")
+		if f.Kind != Malleable || isCalledPadding != isCopied {
+			t.Errorf("%s: %s %q", store, f.Title, f.Causes)
+		}
 	}
 }
 
