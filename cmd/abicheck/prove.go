@@ -41,12 +41,16 @@ concrete case that the real codec has confirmed.`,
 		"most members of a tuple, and constructors of an enum")
 	flags.StringVar(&folder, "smt", "", "write the obligations to this `folder`, for any solver to check again")
 	flags.DurationVar(&timeout, "timeout", 0, "stop after this long, and exit 3")
+	lean := addLeanFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		if options.Config, err = codec.config(); err != nil {
 			return err
 		}
 		options.Laws, options.Drop = asked.Laws, asked.Drop
 		if options.Source, err = codec.source(codec.dialect); err != nil {
+			return err
+		}
+		if err := lean.write(options.Source); err != nil {
 			return err
 		}
 		if options.Solver, err = smt.Find(solver); err != nil {
@@ -62,7 +66,9 @@ concrete case that the real codec has confirmed.`,
 		}
 		var result *laws.Result
 		err = runUntilStopped(cmd, timeout, func(ctx context.Context) error {
-			result, err = prove.Run(ctx, options)
+			if result, err = prove.Run(ctx, options); err == nil {
+				lean.build(ctx, result)
+			}
 			return err
 		})
 		if err != nil {

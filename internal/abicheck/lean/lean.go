@@ -1,0 +1,158 @@
+// Package lean writes a Lake project in which Lean's kernel checks the round trip of some rules, and builds it.
+//
+// The project has three sorts of module.
+//
+//	trusted, fixed     Spec: what a rule can do, the codec that rules make, and the claims
+//	trusted, written   Stock and Own: the rules' Go source, statement by statement; Grammar: the dialect's forms
+//	not trusted        the induction, one tactic, and a module for each form that runs the tactic on its rule
+//
+// Two things keep the trusted modules honest. Guards runs their encoder and decoder against the Go codec, on values of
+// every form and on damaged wires. Witnesses shows that the theorem's hypotheses can be met, and are needed.
+//
+// A module's text depends on as little as it can, so that Lake rebuilds only what a change of rules touches.
+// A project counts as accepted only if all of it was translated, all of it builds, and Lean itself reports that each
+// theorem rests on its three standard axioms at most.
+package lean
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"example.com/abicheck/internal/common/interp"
+	"example.com/abicheck/laws"
+)
+
+// Version is the release of Lean that the project is written for.
+const Version = "4.33.0"
+
+//go:embed project
+var fixed embed.FS
+
+// A Project is a Lake project for one dialect and its rules.
+type Project struct {
+	folder string
+	// files has the text of each, by its path in the folder.
+	files map[string]string
+	// theorems names those of the root module.
+	theorems []string
+	// steps and guards say what an error in a file, or on a line of Guards, is about.
+	steps  map[string]step
+	guards map[int]string
+	// comparisons counts the encodings and decodings in the guards.
+	comparisons int
+	// gaps has what could not be said in Lean.
+	gaps []laws.LeanFailure
+}
+
+// New makes the project that belongs in a folder. It reads there only which steps have a proof by hand.
+func New(folder string, rules *interp.Rules) (*Project, error) {
+	p := &Project{folder: folder, files: map[string]string{}, steps: map[string]step{}, guards: map[int]string{}}
+	if err := p.addFixed(); err != nil {
+		return nil, err
+	}
+	g := p.addRules(rules)
+	compiled := rules.Mixed()
+	compiled.Waived = "" // the theorem has every side condition
+	codec := compiled.Codec()
+	samples := g.samples(codec)
+	p.addGuards(g, samples)
+	p.addRoot(g, p.addWitnesses(g, codec, samples))
+	return p, nil
+}
+
+func (p *Project) addFixed() error {
+	return fs.WalkDir(fixed, "project", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		text, err := fixed.ReadFile(path)
+		p.files[strings.TrimPrefix(path, "project/")] = string(text)
+		return err
+	})
+}
+
+// addModule writes a module of the namespace Abi.
+func (p *Project) addModule(name, about, text string, imports ...string) (path string) {
+	var b strings.Builder
+	for _, module := range imports {
+		b.WriteString("import Abi." + module + "\n")
+	}
+	b.WriteString("/-! " + about + " abicheck writes this file on each run. -/\n")
+	b.WriteString("set_option linter.unusedVariables false\nnamespace Abi\n" + text + "\nend Abi\n")
+	path = pathOf(name)
+	p.files[path] = b.String()
+	return path
+}
+
+// pathOf returns the file of a module under Abi, or of Abi itself if the name is empty.
+func pathOf(module string) string {
+	return strings.TrimSuffix("Abi/"+strings.ReplaceAll(module, ".", "/"), "/") + ".lean"
+}
+
+func (p *Project) has(path string) bool {
+	_, err := os.Stat(filepath.Join(p.folder, path))
+	return err == nil
+}
+
+// Write puts the project in its folder, through a function that writes one file. It refuses a folder
+// that has a Lake project of another's.
+func (p *Project) Write(write func(path string, data []byte) error) error {
+	hasProject := p.has("lakefile.toml") || p.has("lakefile.lean") || p.has(pathOf(""))
+	if hasProject && !p.has(pathOf("Spec")) {
+		return fmt.Errorf("%s holds another Lean project: give --lean a folder of its own", p.folder)
+	}
+	if err := os.MkdirAll(filepath.Join(p.folder, "Abi", "Step"), 0o755); err != nil {
+		return err
+	}
+	// Spec goes first, since it marks the folder as ours.
+	err := write(filepath.Join(p.folder, pathOf("Spec")), []byte(p.files[pathOf("Spec")]))
+	for path, text := range p.files {
+		if err == nil {
+			err = write(filepath.Join(p.folder, path), []byte(text))
+		}
+	}
+	return errors.Join(err, p.removeOtherSteps())
+}
+
+// removeOtherSteps removes those of the forms that only another dialect has.
+func (p *Project) removeOtherSteps() error {
+	for _, path := range allStepPaths() {
+		if p.files[path] == "" && p.has(path) {
+			if err := os.Remove(filepath.Join(p.folder, path)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (p *Project) addRoot(g *grammar, witnessed []claim) {
+	var text strings.Builder
+	imports := []string{"Induction", "Guards", "Witnesses"}
+	text.WriteString("\ntheorem steps : Steps grammar :=\n")
+	for _, f := range g.forms {
+		imports = append(imports, f.step.module)
+		text.WriteString("  Steps.cons " + f.step.theorem + " <|\n")
+	}
+	text.WriteString("  Steps.nil\n\n")
+	claims := append([]claim{
+		{"decode_encode_fits", "DecodeEncodeFits", "steps.fits"},
+		{"decode_encode_static", "DecodeEncodeStatic", "steps.static"},
+		{"decode_encode_dynamic", "DecodeEncodeDynamic", "steps.dynamic"},
+		{"decode_encode_arguments", "DecodeEncodeArguments", "steps.arguments"},
+		{"encode_succeeds", "EncodeSucceeds", "steps.succeeds"},
+	}, witnessed...)
+	for _, c := range claims {
+		p.theorems = append(p.theorems, c.name)
+		fmt.Fprintf(&text, "theorem %s : %s grammar := %s\n#print axioms %[1]s\n", c.name, c.statement, c.proof)
+	}
+	p.addModule("", "The claims of `Abi/Spec.lean`, for the forms of `Abi/Grammar.lean`.", text.String(), imports...)
+}
+
+// A claim is a theorem of the root module. Its statement is in Spec.
+type claim struct{ name, statement, proof string }
