@@ -13,6 +13,17 @@ import (
 	"example.com/abicheck/model"
 )
 
+func (o *options) suiteOf(d model.Dialect) (*suite.Suite, error) {
+	if !o.rules.IsSet() {
+		return suite.New(d), nil
+	}
+	codec, err := o.rules.Codec(d)
+	if err != nil {
+		return nil, err
+	}
+	return suite.Of(codec), nil
+}
+
 // tasks also says which they are, in flags where there are any.
 func (o *options) tasks(ctx context.Context, s *suite.Suite, target diff.Target) ([]suite.Task, string, error) {
 	selection, info := o.Selection, target.Info()

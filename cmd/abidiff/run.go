@@ -105,11 +105,10 @@ func (r *run) compare(ctx context.Context) (*diff.Report, error) {
 	if o.Known, err = r.readKnown(info); err != nil {
 		return nil, err
 	}
-	codec, err := r.rules.Codec(info.Dialect)
+	s, err := r.suiteOf(info.Dialect)
 	if err != nil {
 		return nil, err
 	}
-	s := suite.Of(codec)
 	tasks, name, err := r.tasks(ctx, s, target)
 	if err != nil {
 		return nil, err

@@ -29,7 +29,7 @@ func (s *Suite) costly() (tasks []Task) {
 	}
 	zeroSize := func(n int) change { return claimedLength(n, DamageEmptyElements) }
 	for _, text := range []string{"uint256[0][]", "()[]"} {
-		add(text, zeroSize, length, 1<<10, 1<<16, 1<<32-1)
+		add(text, zeroSize, length, 1<<10, 1<<32-1)
 	}
 	add("uint8[][][]", sharedOffsets, sharedBlocks, 4, 12, 40, 90)
 	return tasks

@@ -13,7 +13,8 @@ import (
 const fewDepth = 2
 
 // Few returns the round trips for a target to which each type is dear, with Solcore's packing. It has each main atom
-// alone, and for each [situation] the smallest wanted case that has it, unless it is large and the others make it needless.
+// alone, and for each [situation] the smallest wanted case that has it. A large case is dropped again if the others
+// have all its situations.
 func (s *Suite) Few(ctx context.Context, wanted func(Task) bool) ([]Task, error) {
 	steps, err := s.Cover(ctx, fewDepth)
 	if err != nil {
@@ -42,8 +43,9 @@ func isByteString(t *model.Type) bool { return t.Kind == model.Bytes || t.Kind =
 // smallNodes is the size up to which a case needs no shrinking.
 const smallNodes = 3
 
-// wrapped puts a word on either side of each case, which shows whether the case takes the room that it should. It also
-// puts each small case under the other constructors, since the steps have only one type of each layout there.
+// wrapped puts a word on either side of each case, which shows whether the case takes the room that it should, and a
+// byte string after it. It also puts each small case under the other constructors, since the steps have only one type
+// of each layout there.
 func (s *Suite) wrapped(cases []enum.Case) (outer []enum.Case) {
 	word, product := s.atoms[0], model.Pair
 	if s.Codec.Dialect().IsSolidity() {
@@ -52,8 +54,10 @@ func (s *Suite) wrapped(cases []enum.Case) (outer []enum.Case) {
 	add := func(t *model.Type, items ...model.Value) {
 		outer = append(outer, enum.Case{Type: t, Value: model.Value{Items: items}})
 	}
+	bytes := s.mustParse("bytes")
 	for _, c := range cases {
 		add(&model.Type{Kind: product, Parts: []*model.Type{c.Type, word}}, c.Value, model.Value{})
+		add(&model.Type{Kind: product, Parts: []*model.Type{c.Type, bytes}}, c.Value, model.Value{Bytes: []byte{1}})
 		add(&model.Type{Kind: product, Parts: []*model.Type{word, c.Type}}, model.Value{}, c.Value)
 	}
 	for _, wrapper := range cases {
@@ -85,6 +89,7 @@ type situation struct {
 	// The path: how many elements a list has, and which sort of branch a choice takes.
 	elements                   int
 	laterBranch, dynamicBranch bool
+	untagged                   bool
 	// padding is how many words a choice's branch is narrower than its widest.
 	padding int
 
@@ -94,7 +99,13 @@ type situation struct {
 	afterOne, beforeOther bool
 	// wideElements is set for a list whose elements take several words of its head.
 	wideElements bool
+	// beforeOffset is set if a dynamic member follows padding or wide elements. Its offset must count them. A compiler
+	// also cannot fold such a case into a constant, so its code for moving the value runs.
+	beforeOffset bool
 }
+
+// isUntagged reports whether t is an enum of one constructor. It has no tag, so it cannot stand for other enums.
+func isUntagged(t *model.Type) bool { return t.Kind == model.Enum && len(t.Parts) == 1 }
 
 // several stands for every count from two up.
 const several = 2
@@ -108,7 +119,8 @@ func situationsOf(n *model.Node, v *model.Value) (found []situation) {
 	for i := range v.Items {
 		part := n.Part(slices.Index(t.Parts, t.Item(v, i)))
 		found = append(found, situationsOf(part, &v.Items[i])...)
-		if part.Type().Kind.IsAtom() && !part.Frame().Dynamic {
+		isOneWord := part.Type().Kind.IsAtom() && !part.Frame().Dynamic
+		if isOneWord || isUntagged(t) || isUntagged(part.Type()) {
 			continue
 		}
 		place := situation{kind: part.Type().Kind, dynamic: part.Frame().Dynamic, nested: true, parent: t.Kind}
@@ -121,6 +133,8 @@ func situationsOf(n *model.Node, v *model.Value) (found []situation) {
 		if place.beforeOther && !place.dynamic {
 			path := pathOf(part, &v.Items[i])
 			place.padding, place.wideElements = path.padding, path.wideElements
+			isWide := path.padding > 0 || path.wideElements
+			place.beforeOffset = isWide && n.Part(1).Frame().Dynamic
 		}
 		found = append(found, place)
 	}
@@ -129,7 +143,7 @@ func situationsOf(n *model.Node, v *model.Value) (found []situation) {
 
 func pathOf(n *model.Node, v *model.Value) situation {
 	t := n.Type()
-	path := situation{kind: t.Kind, dynamic: n.Frame().Dynamic}
+	path := situation{kind: t.Kind, dynamic: n.Frame().Dynamic, untagged: isUntagged(t)}
 	switch {
 	case t.Kind.IsList():
 		path.elements = min(len(v.Items), several)

@@ -16,6 +16,7 @@ func TestFewHasTheSituationsOfBugsThatCompilersHad(t *testing.T) {
 			{"pair(sum(unit,pair(word,word)),word)", "(inl(()),7)"},
 			{"enum{A(array(word)),B(unit)}", "A([])"},
 			{"array(bytes)", "[0x]"},
+			{"pair(sum(word,enum{A(word),B(pair(word,word))}),bytes)", "(inl(7),0x61)"},
 		},
 		model.Solidity: {
 			{"((uint8,uint8)[1],uint8)", "([(1,2)],3)"},
