@@ -11,7 +11,6 @@ import (
 	"example.com/abicheck/internal/abidiff/diff"
 	"example.com/abicheck/internal/abidiff/targets"
 	"example.com/abicheck/internal/common/cli"
-	"example.com/abicheck/internal/common/suite"
 )
 
 // A run is the test of one target.
@@ -36,6 +35,9 @@ func addRun(cmd *cobra.Command) {
 	cmd.RunE = func(*cobra.Command, []string) error {
 		if err := errors.Join(shared.check(), cli.CheckOut(r.writeKnown)); err != nil {
 			return err
+		}
+		if diff.IsReport(shared.out, r.writeKnown) {
+			return fmt.Errorf("--write-known would replace the report %s", r.writeKnown)
 		}
 		r.options, r.isExec = *shared, shared.has("exec")
 		return interruptibly(cmd, r.compareAndPrint)

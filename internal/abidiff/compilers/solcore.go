@@ -130,8 +130,8 @@ func (s solcore) unchecked() []string {
 func (s solcore) caveat() string {
 	switch {
 	case s.dialect == model.SolcoreRS:
-		return "This target follows the sources of solcore-rs c096364d, which abidiff's authors have not run, " +
-			"so a divergence may be abidiff's fault. Revision a9b70c2d is too old for it."
+		return "This target has never been run against a solcore-rs that it fits. It follows the sources of " +
+			"revision c096364d, so a divergence may be abidiff's fault. Revision a9b70c2d is too old for it."
 	case s.syntax == &solSyntax:
 		return "abidiff's .sol source has been compiled only by Solcore 23dbcdda with the parser of 0976798e, " +
 			"so a case that a later compiler refuses may be abidiff's fault."

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -22,6 +23,17 @@ type Folder struct {
 	mu  sync.Mutex
 }
 
+// reportNames are the files that every run writes.
+var reportNames = []string{"report.json", "report.md"}
+
+// IsReport reports whether path names one of the reports that a run writes to dir.
+func IsReport(dir, path string) bool {
+	absoluteDir, errDir := filepath.Abs(dir)
+	parent, errParent := filepath.Abs(filepath.Dir(path))
+	isInDir := errors.Join(errDir, errParent) == nil && parent == absoluteDir
+	return isInDir && slices.Contains(reportNames, filepath.Base(path))
+}
+
 // OpenFolder makes the folder if need be, and removes what an earlier run wrote there.
 // The last report stays until a new one replaces it.
 func OpenFolder(dir string) (*Folder, error) {
@@ -30,7 +42,7 @@ func OpenFolder(dir string) (*Folder, error) {
 			return nil, err
 		}
 	}
-	for _, name := range []string{"report.json", "report.md"} {
+	for _, name := range reportNames {
 		if err := cli.CheckOut(filepath.Join(dir, name)); err != nil {
 			return nil, err
 		}

@@ -92,7 +92,7 @@ func ParseKnown(data []byte, target Info) (known Known, err error) {
 	if slices.Contains(known.Wires, nil) {
 		return known, errors.New(`"wires" has a null`)
 	}
-	return known, nil
+	return known, known.Triggers.check()
 }
 
 var errNoID = errors.New("it has no id")

@@ -137,6 +137,9 @@ func TestWhatIsNoListIsRefused(t *testing.T) {
 	edit := func(old, with string) string { return strings.Replace(listOfRelease1, old, with, 1) }
 	for _, bad := range []string{"", "{}", listOfRelease1[:40], edit("local", "viem"),
 		edit(": 1", ": 4"), edit(": 1", ": 3"), edit(": 1", ": 2"),
+		`{"abidiffKnown": 3, "target": "local", "triggers": {"encode": [" "]}}`,
+		`{"abidiffKnown": 3, "target": "local", "wires": [null]}`,
+		`{"abidiffKnown": 3, "target": "local", "answers": 7}`,
 		edit("[", "[null,"), edit(`"type"`, `"covers": {"atoms": ["string"]}, "t"`)} {
 		if _, err := diff.ParseKnown([]byte(bad), changed().Info()); err == nil {
 			t.Errorf("%s is accepted", bad)

@@ -152,7 +152,7 @@ func (r *Report) conclusion() string {
 		text = "DIVERGES in " + markup.Count(len(r.Divergences)-known, "new way")
 	case r.Verdict == Incomplete:
 		text = "INCOMPLETE"
-	case known > 0:
+	case known > 0 || r.Masked > 0:
 		text = "NOTHING NEW"
 	}
 	if known > 0 {

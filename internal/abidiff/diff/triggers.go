@@ -2,6 +2,7 @@ package diff
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -19,6 +20,17 @@ type triggers map[string][]string
 
 // minEvidence is the fewest cases from which triggers are learnt. With fewer, nearly any trait would pass for one.
 const minEvidence = 50
+
+// check refuses a trigger with no trait, which every case would have.
+func (t triggers) check() error {
+	isBlank := func(set string) bool { return strings.TrimSpace(set) == "" }
+	for _, sets := range t {
+		if slices.ContainsFunc(sets, isBlank) {
+			return errors.New(`"triggers" has an empty one`)
+		}
+	}
+	return nil
+}
 
 // triggerKey names a check in a variant. A call's dispatch is a check of its own here.
 func triggerKey(check string, isDispatch bool, variant string) string {
