@@ -36,7 +36,7 @@ type Options struct {
 	Solver []string
 	// MaxParts bounds the members of a tuple and the constructors of an enum.
 	MaxParts int
-	// The next five are for tests that prove thousands of changes.
+	// The next six are for tests that prove thousands of changes.
 
 	// Solvers, if set, are used in place of Solver, and left open.
 	Solvers []*smt.Solver
@@ -46,6 +46,8 @@ type Options struct {
 	OnlyChanged bool
 	// NoCrossCheck leaves out the concrete cases, and NoDrawings the specification.
 	NoCrossCheck, NoDrawings bool
+	// AnyCase is content with one counterexample to one law, and does not shrink it.
+	AnyCase bool
 
 	// Script, if set, is given each step's obligations in SMT-LIB.
 	Script func(name, text string) error
@@ -96,7 +98,7 @@ func run(ctx context.Context, o Options, onPath func(*path)) (*laws.Result, erro
 	if ctx.Err() != nil {
 		result.Unfinished = []string{"The rest of the proof, which was stopped: " + context.Cause(ctx).Error() + "."}
 	}
-	if result.Unfinished != nil && !slices.ContainsFunc(j.leads, func(l lead) bool { return l.confirmed }) {
+	if result.Unfinished != nil && !j.hasConfirmed() {
 		result.Causes = nil // a solver that has stopped says nothing about the rules
 	}
 	result.Run = laws.Run{Workers: len(solvers), Seconds: time.Since(start).Seconds()}

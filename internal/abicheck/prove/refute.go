@@ -49,7 +49,8 @@ func (j *judge) refute(ctx context.Context) {
 		isFirst := triedOfForm[f.title] == 0
 		isUseful := len(open) > 0 || line.Example == ""
 		hasTime := tried < maxFailures && triedOfForm[f.title] < maxFailuresOfForm
-		if ctx.Err() != nil || len(affected) == 0 || !isFirst && !(isUseful && hasTime) {
+		isDone := ctx.Err() != nil || j.AnyCase && j.hasConfirmed()
+		if isDone || len(affected) == 0 || !isFirst && !(isUseful && hasTime) {
 			j.leads = append(j.leads, lead{form: f.form, laws: namesOf(affected)})
 			continue
 		}
@@ -66,6 +67,10 @@ func (j *judge) refute(ctx context.Context) {
 			t1.Counterexample = j.atSmallWidth(ctx)
 		}
 	}
+}
+
+func (j *judge) hasConfirmed() bool {
+	return slices.ContainsFunc(j.leads, func(l lead) bool { return l.confirmed })
 }
 
 // failures lists those of changed rules first, since the others may only follow from them.
@@ -208,7 +213,7 @@ func (j *judge) replay(law *claim.Law, c enum.Case) *laws.Exhibit {
 
 func (j *judge) shrink(law *claim.Law, c enum.Case) enum.Case {
 	u, err := enum.New(j.codec, enum.DefaultBounds())
-	if err != nil || c.Type.Nodes()+c.Value.Nodes() > maxShrunkNodes {
+	if err != nil || j.AnyCase || c.Type.Nodes()+c.Value.Nodes() > maxShrunkNodes {
 		return c
 	}
 	return u.Shrink(c, func(smaller enum.Case) bool { return !j.isUnfit(smaller) && j.replay(law, smaller) != nil })

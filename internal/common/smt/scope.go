@@ -117,7 +117,7 @@ func (c *Scope) Solve(p Bool, wanted []Term) (Answer, Model) {
 }
 
 // scopesPerReset is there because a solver gets slower with all that it has ever been told.
-const scopesPerReset = 8
+const scopesPerReset = 32
 
 // catchUp returns what brings the process to this scope.
 func (c *Scope) catchUp() (commands string) {
