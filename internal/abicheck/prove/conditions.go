@@ -131,7 +131,7 @@ func (w *writer) fits(o claim.Obligations, e *encoding, s span, scale int) goal 
 	roomFor := func(length smt.Int) func(int) smt.Bool {
 		return func(spare int) smt.Bool { return length.Plus(one).Lsh(spare).AtMost(capacity) }
 	}
-	if p.Kind.HasLength() || p.isByteString() {
+	if p.Kind.IsList() || p.isByteString() {
 		g.mayUse = append(g.mayUse, sideCondition{is: model.ArrayLength, holds: roomFor(w.v.items.Plus(w.v.bytes)),
 			mostSpare: mostSpareBytes, line: s.from})
 	}

@@ -20,6 +20,10 @@ func (s span) end() smt.Int { return s.address.Plus(s.size) }
 func (c placement) headSpan() span { return span{address: c.headAt(), size: c.head} }
 func (c placement) tailSpan() span { return span{address: c.tailAt, size: c.tail} }
 
+func (c placement) has(address smt.Int) smt.Bool {
+	return smt.Any(c.headSpan().has(address), c.tailSpan().has(address))
+}
+
 func (w *writer) checkEncoding(s site, encode encodeFunc) *encoding {
 	p, e := w.n.path, w.run(claim.Children, s, encode)
 	tail, returned := e.tailSpan(), encoderAt(e.returned)

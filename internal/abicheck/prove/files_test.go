@@ -93,6 +93,32 @@ func TestEachExampleIsProvedAndItsTwinRefuted(t *testing.T) {
 	}
 }
 
+func TestVerdictsOnNaturalLayouts(t *testing.T) {
+	testenv.Slow(t)
+	for name, c := range map[string]struct {
+		dialect model.Dialect
+		want    laws.Verdict
+	}{
+		"biased-int":          {model.Solidity, laws.Proved},
+		"counted-fixed-array": {model.Solidity, laws.Proved},
+		"ended-array":         {model.Solcore, laws.Holds},
+		"length-after-data":   {model.Solcore, laws.Violated},
+		"length-in-head":      {model.Solcore, laws.Proved},
+		"null-none":           {model.Solcore, laws.Proved},
+		"relative-offsets":    {model.Solcore, laws.Proved},
+		"sized-tup":           {model.Solcore, laws.Proved},
+		"tag-in-head":         {model.Solcore, laws.Proved},
+	} {
+		if r := prove(t, quick(t, c.dialect, fileAt("testdata", "layouts", name+".go"))); r.Verdict != c.want {
+			t.Errorf("%s is %s: %v", name, r.Verdict, r.Err())
+		}
+	}
+	_, err := interp.Load(interp.Stock(), fileAt("testdata", "layouts", "size-for-length.go"))
+	if err == nil || !strings.Contains(err.Error(), "mine.go:19") {
+		t.Errorf("a division by a width gives %v", err)
+	}
+}
+
 func TestTheCrossCheckFindsWhatTheStepsCannotSee(t *testing.T) {
 	o := quick(t, model.Solcore, interp.Change{})
 	o.Laws = []string{t1}

@@ -180,7 +180,8 @@ func (r *reader) Follow(at smt.Int) {
 	target := r.region.Plus(word.number)
 	r.on.strictly(r.n.here().otherwise(target.Is(r.end),
 		"The decoder follows the offset in word %d to word %d, but expects the next block at word %d. "+
-			"Both sides must count offsets from one place, and take blocks in one order with no gap.",
+			"An offset must point to the first word of its block, and both sides must count offsets from one "+
+			"place and take blocks in one order.",
 		word.address, target, r.end))
 	r.outer, r.region = r.region, target
 }

@@ -77,6 +77,10 @@ func (w *written) read(address smt.Int, as sort) span {
 			return s
 		}
 	}
+	// The function given to Each may have written the word, and only a list of known length shows that.
+	if list, found := wholeList(w.children); found && w.decide(list.has(address)) {
+		panic(loopsOverItems)
+	}
 	w.fail(claim.Reads, w.misread(address, as))
 	return span{}
 }
