@@ -210,6 +210,10 @@ func (p *Printer) condition(e smt.Expression, holds bool) string {
 	if !holds {
 		sign = r.fails
 	}
+	// What a layout tests is a count, and none is negative.
+	if isZero := right.Constant() != nil && right.Constant().Sign() == 0; isZero && sign == "<=" && left.Operator() == "" {
+		sign = "="
+	}
 	if left.IsBool() {
 		return short("(" + p.text(left, false) + ") " + sign + " (" + p.text(right, false) + ")")
 	}

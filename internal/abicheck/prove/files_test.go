@@ -53,7 +53,7 @@ func TestEachFaultyFileHasOneCauseOnItsOwnLine(t *testing.T) {
 		"late-callback":        {model.Solcore, laws.Violated, "Array.Decode", 10, "takes item 0 from word"},
 		"null-option":          {model.Solcore, laws.Incomplete, "Sum.Decode", 20, "w.Null, and test it with r.IsNull"},
 		"overflowing-skip":     {model.Solcore, laws.Violated, "Array.Decode", 10, "Go's integers overflow"},
-		"packed-length":        {model.Solcore, laws.Violated, "Bytes.Decode", 12, "the encoding ends at word 2049"},
+		"packed-length":        {model.Solcore, laws.Violated, "Bytes.Decode", 15, "65536, and comes back as 0"},
 		"string-offset":        {model.Solcore, laws.Violated, "String.Encode", 9, "which is not its own"},
 	} {
 		o := quick(t, c.dialect, fileAt("testdata", "faulty", name+".go"))

@@ -2,6 +2,7 @@ package prove
 
 import (
 	"context"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -208,5 +209,18 @@ func TestTheOtherSolverChecksTheScriptsAgain(t *testing.T) {
 	cmd.Stdin = strings.NewReader(all.String())
 	if out := string(testenv.Must(cmd.Output())); out != strings.Repeat("unsat\n", int(want)) {
 		t.Errorf("want %d times unsat, got:\n%.500s", want, out)
+	}
+}
+
+func TestTheDocsStateTheHypothesisAndObligationsOfTheCode(t *testing.T) {
+	page := string(testenv.Must(os.ReadFile(testenv.Root("docs", "proof.md"))))
+	sentences := slices.Clone(hypothesis)
+	for o := range (claim.All &^ claim.Untraced).Each() { // which only --depth has
+		sentences = append(sentences, "| "+o.Name()+" | "+o.Says()+" |")
+	}
+	for _, sentence := range sentences {
+		if !strings.Contains(page, sentence) {
+			t.Errorf("it lacks: %s", sentence)
+		}
 	}
 }

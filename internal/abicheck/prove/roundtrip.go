@@ -1,6 +1,8 @@
 package prove
 
 import (
+	"slices"
+
 	"example.com/abicheck/internal/common/smt"
 	"example.com/abicheck/internal/core/claim"
 )
@@ -28,8 +30,10 @@ func roundTripStep(branch int) func(*path) {
 			inner := p.anyElement(w.v.items, list.stride)
 			element = w.checkEncoding(inner, inner.encoder(list))
 		}
+		ofDecoder := len(p.goals)
 		p.decoded = r.checkDecoding(p.encoded, r.rule)
-		r.checkValue(w.v)
+		// A wrong length or branch explains the decoder's other failures, so it is told first.
+		p.goals = slices.Insert(p.goals, ofDecoder, r.sameValue(w.v))
 		if list, found := wholeList(p.decoded.children); found && element != nil {
 			r.checkDecoding(element, element.decoder(list))
 		}

@@ -3,6 +3,7 @@ package prove
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"example.com/abicheck/internal/common/smt"
 	"example.com/abicheck/internal/core/claim"
@@ -37,26 +38,40 @@ func (r *reader) takesEachOnce() fact {
 		"The decoder does not take each of the value's items exactly once.")
 }
 
-func (r *reader) checkValue(want content) {
-	got, at := r.built, decoderAt(cmp.Or(r.builtAt, r.returned))
-	// What the decoder built came from a word that it read, so the line that wrote that word may be at fault.
-	var stored origin
-	for _, s := range r.n.encoded.writes {
-		if s.sort == number || s.sort == data || s.sort == tag {
-			stored = encoderAt(s.from)
-		}
+// sameValue is the goal that the top of the value comes back.
+func (r *reader) sameValue(want content) goal {
+	got := r.built
+	comesBack := func(want, got smt.Int, sentence string) fact {
+		return fact{got.Is(want), func(e *example) finding {
+			isStored := func(s span) bool { return s.sort == number && e.holds(s.number.Is(got)) }
+			return finding{r.suspects(isStored), fmt.Sprintf(sentence, e.value(want), e.value(got))}
+		}}
 	}
 	atom := fact{got.atom.Equals(want.atom), func(e *example) finding {
-		return finding{[]origin{at}, fmt.Sprintf("The value %#x comes back as %#x.", e.value(want.atom), e.value(got.atom))}
+		isStored := func(s span) bool { return s.sort == data && e.holds(s.word.Equals(got.atom)) }
+		return finding{r.suspects(isStored),
+			fmt.Sprintf("The value %#x comes back as %#x.", e.value(want.atom), e.value(got.atom))}
 	}}
-	r.n.require(claim.Value,
-		at.otherwise(smt.Truth(got.branch == want.branch), "Branch %d comes back as branch %d.",
-			smt.Num(want.branch), smt.Num(got.branch)).or(stored),
-		at.otherwise(got.items.Is(want.items), "The number of items is %d, and comes back as %d.",
-			want.items, got.items).or(stored),
-		at.otherwise(got.bytes.Is(want.bytes), "The number of bytes is %d, and comes back as %d.",
-			want.bytes, got.bytes).or(stored),
-		atom.or(stored))
+	return newGoal(claim.Value,
+		comesBack(smt.Num(want.branch), smt.Num(got.branch), "Branch %d comes back as branch %d."),
+		comesBack(want.items, got.items, "The number of items is %d, and comes back as %d."),
+		comesBack(want.bytes, got.bytes, "The number of bytes is %d, and comes back as %d."),
+		atom)
+}
+
+// suspects lists the lines that may have made a value come back wrong. A
+// decoder that returns just what was stored is less likely at fault than the line that stored it.
+func (r *reader) suspects(isWhatCameBack func(span) bool) []origin {
+	origins := []origin{decoderAt(cmp.Or(r.builtAt, r.n.decoded.returned))}
+	for _, s := range r.n.encoded.writes {
+		switch {
+		case isWhatCameBack(s):
+			origins = slices.Insert(origins, 0, encoderAt(s.from))
+		case s.sort == number || s.sort == data || s.sort == tag:
+			origins = append(origins, encoderAt(s.from))
+		}
+	}
+	return origins
 }
 
 // written is the wire that an encoder wrote. The decoder runs under any policy, and must need none of it.

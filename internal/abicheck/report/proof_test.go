@@ -79,7 +79,7 @@ func TestAProofIsTheSpecificationOfItsLayout(t *testing.T) {
 	r := proofOf(t, source)
 	requireValid(t, r)
 	requireInOrder(t, r, "Theorem", "decode(encode v) = v", "array-length", "Changed rules", "Layout of array",
-		"when n <= 0", "| null |", "In stock solcore", "| offset | … | n | n heads | tails |",
+		"when n = 0", "| null |", "In stock solcore", "| offset | … | n | n heads | tails |",
 		fmt.Sprintf("%x", sha256.Sum256([]byte(source))), "w.Null(at)", "Unchanged rules", "Layout of sum", "Trusted")
 	text := render(r, "text")
 	_, text, _ = strings.Cut(text, "How to read the layouts")
