@@ -103,7 +103,7 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 	if ctx.Err() != nil {
 		r.Stopped = context.Cause(ctx).Error()
 	}
-	r.Notes = c.uncheckedDecoders()
+	r.Notes = slices.Concat(c.notesOn(o.Sides[0]), c.notesOn(o.Sides[1]))
 	r.Verdict = r.verdict()
 	return r, nil
 }
@@ -122,18 +122,29 @@ func (r *Report) verdict() Verdict {
 	return Proved
 }
 
-// uncheckedDecoders warns of each changed decoder that no difference has run.
-func (c *comparison) uncheckedDecoders() (notes []string) {
-	for _, side := range c.sides {
-		unchecked := slices.DeleteFunc(side.Rules.Changes(), func(change string) bool {
-			rule, isDecoder := strings.CutSuffix(change, ".Decode")
-			return !isDecoder || c.isBlamed(rule)
-		})
-		if len(unchecked) > 0 {
-			notes = append(notes, fmt.Sprintf("%s changes %s, and a decoder is run only where the bytes differ. "+
-				"To see that it reads these wires, give that file to `abicheck prove --rules`.",
-				side.Name, strings.Join(unchecked, " and ")))
+// notesOn names the changes of a side about which equal bytes say nothing.
+func (c *comparison) notesOn(side Side) (notes []string) {
+	var used, unused, decoders []string
+	for _, form := range side.Rules.Dialect.Forms() {
+		used = append(used, side.Rules.Uses(form)...)
+	}
+	for _, change := range side.Rules.Changes() {
+		rule, isDecoder := strings.CutSuffix(change, ".Decode")
+		switch {
+		case !slices.Contains(used, change):
+			unused = append(unused, change)
+		case isDecoder && !c.isBlamed(rule):
+			decoders = append(decoders, change)
 		}
+	}
+	if unused != nil {
+		notes = append(notes, fmt.Sprintf("%s changes %s, which no type of %s uses. "+
+			"It may be meant for another --dialect.", side.Name, strings.Join(unused, ", "), side.Rules.Dialect))
+	}
+	if decoders != nil {
+		notes = append(notes, fmt.Sprintf("%s changes %s, and a decoder is run only where the bytes differ. "+
+			"To see that it reads these wires, give that file to `abicheck prove --rules`.",
+			side.Name, strings.Join(decoders, ", ")))
 	}
 	return notes
 }
