@@ -78,6 +78,9 @@ func TestAProofCatchesWhatIsPastTheBounds(t *testing.T) {
 			if x.Eq(&model.Word{777777}) { x.Clear() }
 			w.Data(at, x)
 			return cursor }`, "Uint", "word = 777777"},
+		"a static node's cursor": {model.Solcore, `r.Address.Encode = func(w *model.Writer, at, cursor int) int {
+			if cursor == 1000 { w.Number(at, model.RoleTag, 1) } else { w.Data(at, w.Atom()) }
+			return cursor }`, "Address", "address"},
 		"a wide head":       {model.Solcore, onlyIf("Tup", "w.Frame().Dynamic && w.Part(0).Head > 40"), "Tup", "* 40"},
 		"a far cursor":      {model.Solcore, onlyIf("String", "cursor > 1000"), "String", "string"},
 		"many constructors": {model.Solcore, onlyIf("Enum", "w.Frame().Dynamic && w.Branch() == 4"), "Enum", "= E("},
@@ -97,10 +100,18 @@ func TestAProofCatchesWhatIsPastTheBounds(t *testing.T) {
 	}
 }
 
-// respelled has other source for four rules. The sum leaves its padding unwritten, and bytes scales its own offset.
+// respelled has other source for five rules. The sum leaves its padding unwritten, bytes scales its own offset,
+// a bool is written as a number, and a pair writes a static second member first.
 var respelled = arrayWith("w.Len()") + `
 	r.Pair.Encode = func(w *model.Writer, at, cursor int) int {
+		if !w.Part(1).Dynamic {
+			w.Child(1, at+w.Part(0).Head, cursor)
+			return w.Child(0, at, cursor)
+		}
 		return w.Child(1, at+w.Part(0).Head, w.Child(0, at, cursor)) }
+	r.Bool.Encode = func(w *model.Writer, at, cursor int) int {
+		if w.Atom().IsZero() { w.Pad(at, 1) } else { w.Number(at, model.RoleTag, 1) }
+		return cursor }
 	r.Bytes.Encode = func(w *model.Writer, at, cursor int) int {
 		w.Number(at, model.RoleLength, cursor*32)
 		w.Number(cursor, model.RoleLength, len(w.Bytes()))

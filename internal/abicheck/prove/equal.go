@@ -17,8 +17,8 @@ import (
 // The equal*.go files prove that two sets of rules write the same bytes, by induction on the type.
 //
 // The hypothesis, for a part: both sides give it one Dynamic and one Head, and they refuse the same values. When
-// they put any other value at one site, they write the same words and return the same end. Each side writes a word
-// at most once, and only in the part's own head and tail.
+// they put any other value at one site, they write the same words and return the same end. For a static part the two
+// sites may have different cursors. Each side writes a word at most once, and only in the part's own head and tail.
 //
 // The step for a form runs both sides' Layout and Encode over the same symbolic parts, and shows the same of the
 // node (equal_step.go). So the bytes are equal for every type that is built from forms whose steps hold, whatever

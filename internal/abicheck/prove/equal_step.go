@@ -91,7 +91,7 @@ func (q *equality) step(branch int) func(*path) {
 		if hasList && bothHave && p.decide(v.items.Above(zero)) {
 			// What follows is the step for one element, which needs both sides to place it alike.
 			inner := p.anyElement(v.items, before.stride)
-			r.compare([2]site{inner, inner}, [2]encodeFunc{inner.encoder(before), inner.encoder(after)})
+			r.compare(r.onBothSides(inner), [2]encodeFunc{inner.encoder(before), inner.encoder(after)})
 		}
 	}
 }
@@ -134,8 +134,17 @@ func (r *comparison) sites() [2]site {
 			"The "+sideNames[side]+" layout is not like those that the steps assume of its parts."))
 	}
 	p.require(sameLayout, facts...)
-	s := p.anySite("", before.Head)
-	return [2]site{s, s}
+	return r.onBothSides(p.anySite("", before.Head))
+}
+
+// onBothSides gives a static node any two cursors, so that a parent need not pass it the same one.
+func (r *comparison) onBothSides(s site) [2]site {
+	moved := s
+	if !r.isDynamic[0] {
+		moved.cursor = r.path.natural(s.prefix+"other_cursor", longestWire)
+		r.path.scope.Assume(moved.cursor.AtLeast(s.at.Plus(s.head)))
+	}
+	return [2]site{s, moved}
 }
 
 // argumentSites starts both wires at one address. A dynamic list's head lies before it, and may differ.
@@ -170,9 +179,11 @@ func (r *comparison) compare(sites [2]site, encoders [2]encodeFunc) (encoded [2]
 	point := p.natural(sites[0].prefix+"point", longestWire)
 	before, after := encoded[0], encoded[1]
 	ends := [2]smt.Int{before.tailSpan().end(), after.tailSpan().end()}
+	// A static node has no tail, as checkShape shows. An argument list's end is the wire's.
+	hasEnd := r.isDynamic[0] || p.row.Arguments
 	facts := []fact{
 		encoderAt(after.returned).otherwise(ends[0].Is(ends[1]),
-			"The old tail ends at word %d, and the new one at word %d.", ends[0], ends[1]),
+			"The old tail ends at word %d, and the new one at word %d.", ends[0], ends[1]).where(smt.Truth(hasEnd)),
 		encoderAt(after.returned).otherwise(r.sameWord(before, after, point),
 			"The two sides may write different things to word %d.", point).where(point.AtLeast(r.start)),
 	}
@@ -219,7 +230,7 @@ func samePlaces(one, other *encoding) (facts []fact) {
 	for _, c := range one.children {
 		same := c.exists.Not()
 		if partner, found := pairUp(other.children, c); found {
-			same = smt.All(c.sameHead(partner), c.exists.Implies(c.cursor.Is(partner.cursor)))
+			same = smt.All(c.sameHead(partner), c.dynamic.Implies(c.cursor.Is(partner.cursor)))
 		}
 		facts = append(facts, encoderAt(c.from).otherwise(same, "The two sides give "+c.name()+" different places."))
 	}
@@ -249,13 +260,15 @@ func (r *comparison) sameWord(before, after *encoding, point smt.Int) smt.Bool {
 func (r *comparison) sameContent(a, b span) smt.Bool {
 	x, isNumber := storedNumber(a)
 	y, bothAre := storedNumber(b)
+	u, isWord := storedWord(a)
+	v, bothAreWords := storedWord(b)
 	switch {
 	case isNumber && bothAre:
 		return x.Is(y)
+	case isWord && bothAreWords:
+		return u.Is(v)
 	case a.sort != b.sort:
 		return smt.All(isBlank(a), isBlank(b))
-	case a.sort == data:
-		return a.word.Is(b.word)
 	case a.sort == tag:
 		return smt.All(a.number.Is(b.number), smt.Truth(r.tagBytes(0) == r.tagBytes(1)))
 	}
@@ -278,6 +291,16 @@ func storedNumber(s span) (n smt.Int, isNumber bool) {
 		return smt.Num(int(x.Uint64())), isConstant && x.LtUint64(largestNumber)
 	}
 	return zero, false
+}
+
+// storedWord is storedNumber for an atom's word, which only a constant can be compared with.
+func storedWord(s span) (x smt.Word, isWord bool) {
+	if s.sort == data {
+		return s.word, true
+	}
+	stored, isNumber := storedNumber(s)
+	n, isConstant := stored.Constant()
+	return smt.WordOf(model.Word{uint64(n)}), isNumber && isConstant && n >= 0
 }
 
 func isBlank(s span) smt.Bool {
