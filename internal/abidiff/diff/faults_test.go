@@ -1,6 +1,7 @@
 package diff_test
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -65,13 +66,54 @@ func TestEveryFaultThatChangesBytesOrValuesIsFound(t *testing.T) {
 func TestTheStandardSuiteFindsEveryBugOfAnotherKind(t *testing.T) {
 	t.Parallel()
 	for _, bug := range planted.Bugs() {
-		tasks := slices.DeleteFunc(slices.Clone(standard()), func(task suite.Task) bool {
-			isOwn := task.Op != "" && (task.Op != protocol.Resource || bug.Check == diff.CheckResource)
-			return !isOwn && (task.Type.Nodes() > 1 || bug.Check != diff.CheckDecode && bug.Check != diff.CheckPolicy)
-		})
-		ids := newIDs(report(t, changed(bug.Plant), tasks, diff.Options{}))
-		if !slices.ContainsFunc(ids, func(id string) bool { return strings.HasPrefix(id, bug.Check) }) {
+		isFound := func(id string) bool { return strings.HasPrefix(id, bug.Check) }
+		var ids []string
+		for piece := range slices.Chunk(tasksOfCheck(bug.Check), 500) {
+			ids = append(ids, newIDs(report(t, changed(bug.Plant), piece, diff.Options{NoShrink: true}))...)
+			if slices.ContainsFunc(ids, isFound) {
+				break
+			}
+		}
+		if !slices.ContainsFunc(ids, isFound) {
 			t.Errorf("%s gives %q", bug.Name, ids)
+		}
+	}
+}
+
+// tasksOfCheck returns the standard tasks that have a check. Of the round trips, it keeps atoms and argument lists.
+func tasksOfCheck(check string) []suite.Task {
+	return slices.DeleteFunc(slices.Clone(standard()), func(task suite.Task) bool {
+		switch task.Op {
+		case protocol.Resource:
+			return check != diff.CheckResource
+		case protocol.Arguments:
+			return check != diff.CheckEncode && check != diff.CheckDecode
+		case "":
+			return !task.Type.Kind.IsAtom() || check != diff.CheckDecode && check != diff.CheckPolicy
+		}
+		return diff.Job{Task: task}.Check() != check
+	})
+}
+
+// Old compilers left the last padding out of a log, so a decoder that starts to demand it breaks its users.
+func TestALogDecoderThatTurnsStrictOrLenientIsNew(t *testing.T) {
+	t.Parallel()
+	strict := changed(func(impl *protocol.Implementation) {
+		own := impl.DecodeEvent
+		impl.DecodeEvent = func(event *protocol.Entry, args *model.Type, log protocol.Log) (*model.Value, error) {
+			if len(log.Data)%model.WordBytes != 0 {
+				return nil, errors.New("the data is no whole number of words")
+			}
+			return own(event, args, log)
+		}
+	})
+	tasks := slices.DeleteFunc(slices.Clone(standard()), func(task suite.Task) bool { return task.Damaged == nil })
+	for want, c := range map[string]struct{ was, is local }{
+		"policy: newly refused: missing padding in a log":  {changed(), strict},
+		"policy: newly accepted: missing padding in a log": {strict, changed()},
+	} {
+		if ids := newIDs(report(t, c.is, tasks, listOf(t, c.was, tasks))); !slices.Contains(ids, want) {
+			t.Errorf("%q, want %q", ids, want)
 		}
 	}
 }
