@@ -98,7 +98,7 @@ func (s *Suite) wholeABIs() (tasks []Task) {
 				overloads(k.kind, k.ops, lists))
 		}
 	}
-	return slices.Concat(tasks, results(lists), builtInErrors(others))
+	return slices.Concat(tasks, s.overloadsAtEnds(), results(lists), builtInErrors(others))
 }
 
 // namesakes puts the item beside entries of its kind with nearly its name, and of other kinds with its signature.
@@ -147,6 +147,21 @@ func overloads(kind model.EntryKind, ops []protocol.Op, lists []*model.Type) (ta
 				}
 				tasks = append(tasks, task)
 			}
+		}
+	}
+	return tasks
+}
+
+// overloadsAtEnds calls a function with every atom at the ends of its range, behind an overload that cannot take
+// the value. A library that chooses by the arguments has its own idea of each range.
+func (s *Suite) overloadsAtEnds() (tasks []Task) {
+	other := newItem(model.FunctionEntry, "f", tupleOf(arrayOf(s.atoms[0]))).entry
+	for _, atom := range s.allAtoms() {
+		it := newItem(model.FunctionEntry, "f", tupleOf(atom))
+		task := it.tasks([]protocol.Op{protocol.EncodeCall}, "overloads", other, it.entry)[0]
+		for _, v := range s.Universe.Values(atom) {
+			task.Value = model.Value{Items: []model.Value{v}}
+			tasks = append(tasks, task)
 		}
 	}
 	return tasks
