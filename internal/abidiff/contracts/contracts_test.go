@@ -168,7 +168,8 @@ func TestFlawsAreFoundAndTheirTwinsAreClean(t *testing.T) {
 	}
 	for _, f := range r.Findings {
 		hasForwarder := f.Contract == "Meta" || f.Contract == "Multicall"
-		if (f.Causes[0] == Forwarder) != hasForwarder || strings.Contains(f.Function+fmt.Sprint(f.Functions), "multicall") {
+		namesMulticall := strings.Contains(fmt.Sprint(entryOf(f).Functions), "multicall")
+		if (f.Causes[0] == Forwarder) != hasForwarder || namesMulticall {
 			t.Errorf("%+v", f)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"example.com/abicheck/model"
 )
 
-// Older solc copies whole words of calldata to storage and to outgoing calls, with whatever lies outside the value.
+// Vyper and older solc copy whole words of calldata, with whatever lies outside the value.
 // The outcomes do differ, but the contract's author wrote nothing that looks at those bits.
 
 // onlyCopiesDirt reports whether two wires differ in one byte, and their outcomes only by copies of that byte.

@@ -55,7 +55,8 @@ func TestFoundryTestsPassUnderForgeAndShowAFix(t *testing.T) {
 	for _, name := range []string{"Replay", "Allow", "Hash", "Packed", "Inner"} {
 		i := slices.IndexFunc(findings, func(f *Finding) bool { return f.Contract == name })
 		for build, want := range map[string]string{name: "the finding still stands", name + "Fixed": "[PASS]"} {
-			if printed := p.test(fmt.Sprintf("Finding%dTest", i), "Subjects.sol:"+build); !strings.Contains(printed, want) {
+			printed := p.test(fmt.Sprintf("Finding%dTest", i), "Subjects.sol:"+build)
+			if !strings.Contains(printed, want) {
 				t.Errorf("%s: %s", build, printed)
 			}
 		}

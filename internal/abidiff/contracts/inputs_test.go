@@ -107,7 +107,8 @@ func TestTheCodeBehindAProxyIsJudged(t *testing.T) {
 }
 
 func TestAProxyWithNoImplementationIsNotReached(t *testing.T) {
-	for _, code := range []string{proxy(0), proxy(22), fmt.Sprintf("%x", assemble("0x1967 SLOAD require DELEGATECALL"))} {
+	refusesFirst := fmt.Sprintf("%x", assemble("0x1967 SLOAD require DELEGATECALL"))
+	for _, code := range []string{proxy(0), proxy(22), refusesFirst} {
 		c := flaws[0].contract()
 		c.Runtime.Text = code
 		r := auditOne(t, c, Options{})

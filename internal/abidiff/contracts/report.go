@@ -214,7 +214,7 @@ func (f *Finding) headline() string {
 	case f.Causes[0] == Forwarder:
 		return "Trailing bytes name the sender, as in ERC-2771"
 	case f.isCopied:
-		return "Bits outside a value are copied with it to the " + f.Parting.In + ", as older solc does"
+		return "Bits outside a value are copied with it to the " + f.Parting.In + ", as some compilers do"
 	case f.Kind == Malleable && f.Parting.In == inStatus:
 		return "A call that is refused succeeds on another wire for the same arguments"
 	case f.Kind == Malleable:

@@ -111,7 +111,7 @@ func TestCopiedDirtIsSaidOnceAndRankedLow(t *testing.T) {
 func TestDirtThatIsPassedOnIsPartOfTheLenientFinding(t *testing.T) {
 	r := auditOne(t, assembled("C", "function calls(address)", "4 CALLDATALOAD 0 MSTORE"+callOut,
 		"function logs(address)", "4 CALLDATALOAD 0 MSTORE 32 0 LOG0"), Options{})
-	if len(r.Findings) != 1 || r.Findings[0].Kind != Lenient || !strings.HasSuffix(r.Findings[0].Detail, "calls, logs.") {
+	if f := r.Findings[0]; len(r.Findings) != 1 || f.Kind != Lenient || !strings.HasSuffix(f.Detail, "calls, logs.") {
 		t.Error(r.Markdown())
 	}
 }

@@ -50,7 +50,8 @@ var flaws = []flaw{
 	{"Transient", "1 hash-calldata TSTORE", inTransient, ""},
 	{"Logs", "hash-calldata 0 0 LOG1", inLogs, ""},
 	{"Returns", "hash-calldata 0 MSTORE 32 0 RETURN", inReturn, ""},
-	{"LateCall", "1100 loop:" + callOut + " 1 SWAP1 SUB DUP1 @loop JUMPI hash-calldata 0 MSTORE" + callOut, inCalls, ""},
+	{"LateCall", "1100 loop:" + callOut + " 1 SWAP1 SUB DUP1 @loop JUMPI hash-calldata 0 MSTORE" + callOut,
+		inCalls, ""},
 	{"NoCodeCaller", "CALLER EXTCODESIZE ISZERO require" + mark, inStorage, ""},
 	{"KnownCaller", "CALLER 0xad314 EQ require" + mark, inStorage, ""},
 	{"Paid", "CALLVALUE 12345 EQ require" + mark, inStorage, ""},
@@ -130,7 +131,8 @@ func TestRealCallsRunInOrder(t *testing.T) {
 }
 
 func TestAConstructorHasNoCode(t *testing.T) {
-	c := withConstructor(assembled("C", "function f()", "0 SLOAD require"), "ADDRESS EXTCODESIZE ISZERO require 1 0 SSTORE")
+	c := withConstructor(assembled("C", "function f()", "0 SLOAD require"),
+		"ADDRESS EXTCODESIZE ISZERO require 1 0 SSTORE")
 	got := auditOne(t, c, Options{}).Contracts[0]
 	if got.Functions[0].Succeeds != AsDeployed {
 		t.Errorf("%+v", got)
