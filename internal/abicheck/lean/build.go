@@ -127,16 +127,25 @@ func (p *Project) errorsIn(output string, err error) (failures []laws.LeanFailur
 func (p *Project) failureAt(path string, line int, message, goal string) laws.LeanFailure {
 	where := path + ":" + strconv.Itoa(line)
 	if s, isStep := p.steps[path]; isStep {
-		says := "The step for " + s.form + " is not proved"
-		if others := s.where[1:]; len(others) > 0 {
+		says := "The step for " + s.form.Name + " is not proved"
+		if others := s.form.where[1:]; len(others) > 0 {
 			says += " (the rule is also at " + strings.Join(others, " and ") + ")"
 		}
-		return laws.LeanFailure{Where: s.where[0], Says: says + ". " + stoppedAt(goal, message) + " See " + where + "."}
+		return laws.LeanFailure{Where: s.form.where[0], Says: says + ". " + stoppedAt(goal, message) + " See " + where + "."}
 	}
-	if name, isGuard := p.guards[line]; isGuard && path == pathOf("Guards") {
+	if name, isGuard := p.guards[p.lineAt(path, line)]; isGuard {
 		return laws.LeanFailure{Where: where, Says: "Lean's definitions and the Go codec differ on " + name + "."}
 	}
 	return laws.LeanFailure{Where: where, Says: "Lean says: " + message}
+}
+
+// lineAt returns a line of a written file, if there is one of that number.
+func (p *Project) lineAt(path string, number int) string {
+	lines := strings.Split(p.files[path], "\n")
+	if number < 1 || number > len(lines) {
+		return ""
+	}
+	return lines[number-1]
 }
 
 // stoppedAt explains the name that the tactic gives a goal which it cannot close.

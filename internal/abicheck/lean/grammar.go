@@ -12,21 +12,21 @@ import (
 	"example.com/abicheck/model"
 )
 
-// A grammar is the forms of a dialect that Lean can express.
+// A grammar is the forms of a dialect that Lean can express, with their rules in Lean and in Go.
 type grammar struct {
 	dialect model.Dialect
 	forms   []form
+	codec   *model.Codec
+	// stock and own define the rules' functions, and text defines the forms.
+	stock, own, text string
+	// gaps has what could not be said in Lean.
+	gaps []laws.LeanFailure
 }
 
 type form struct {
 	model.Form
-	step step
-}
-
-// A step is the proof of the induction's step for one shape and rule. Forms that have both alike share it.
-type step struct {
-	// form is the name of the first that has it.
-	form, module, theorem string
+	// shape and rule are in Lean.
+	shape, rule string
 	// where has the lines of the rule's changed functions, or of all three if none is changed.
 	where []string
 }
@@ -37,15 +37,6 @@ func identifier(f model.Form) string {
 		return "Function"
 	}
 	return f.Rule
-}
-
-func allStepPaths() (paths []string) {
-	for _, d := range model.Dialects() {
-		for _, f := range d.Forms() {
-			paths = append(paths, pathOf("Step."+identifier(f)))
-		}
-	}
-	return paths
 }
 
 // A shape is one of Spec's, with the forms that it can stand for.
@@ -96,33 +87,27 @@ func shapeOf(f model.Form) (text string, found bool) {
 	return "(." + shapes[i].name + " " + list(widths) + ")", true
 }
 
-// addRules writes the rules, the grammar and a step for each form.
-func (p *Project) addRules(rules *interp.Rules) *grammar {
-	g, t := &grammar{dialect: rules.Dialect}, newTranslator(rules.Syntax())
-	var text strings.Builder
+func translate(rules *interp.Rules) *grammar {
+	compiled := rules.Mixed()
+	compiled.Waived = "" // the theorem has every side condition
+	g, t := &grammar{dialect: rules.Dialect, codec: compiled.Codec()}, newTranslator(rules.Syntax())
 	var all []string
-	shared := map[string]step{}
 	for _, f := range rules.Dialect.Forms() {
 		shape, found := shapeOf(f)
 		if !found {
-			p.gaps = append(p.gaps, laws.LeanFailure{Where: pathOf("Spec"),
+			g.gaps = append(g.gaps, laws.LeanFailure{Where: pathOf("Spec"),
 				Says: "Lean's model has no shape for the form " + f.Name + "."})
 			continue
 		}
 		rule, where := t.rule(rules.For(f))
-		if shared[shape+rule].module == "" {
-			shared[shape+rule] = p.addStep(f, shape, rule, where)
-		}
-		g.forms = append(g.forms, form{f, shared[shape+rule]})
+		g.forms = append(g.forms, form{f, shape, rule, where})
 		all = append(all, "Forms."+identifier(f))
-		fmt.Fprintf(&text, "\n/-- %s -/\ndef Forms.%s : Form := ⟨%s,\n  %s, %d⟩\n",
+		g.text += fmt.Sprintf("\n/-- %s -/\ndef Forms.%s : Form := ⟨%s,\n  %s, %d⟩\n",
 			f.Name, identifier(f), shape, rule, cmp.Or(rules.TagBytes(), model.WordBytes))
 	}
-	text.WriteString("\ndef grammar : List Form := " + list(all) + "\n")
-	p.addModule("Grammar", "The forms of the dialect "+rules.Dialect.String()+", with their rules.", text.String(), "Own")
-	p.addModule("Stock", "The dialects' own rules, translated from Go.", t.stock.String(), "Spec")
-	p.addModule("Own", "The changed rules, translated from Go.", t.own.String(), "Stock")
-	p.gaps = append(p.gaps, t.failures...)
+	g.text += "\ndef grammar : List Form := " + list(all) + "\n"
+	g.stock, g.own = t.stock.String(), t.own.String()
+	g.gaps = append(g.gaps, t.failures...)
 	return g
 }
 
@@ -142,26 +127,4 @@ func (t *translator) rule(r interp.Rule) (text string, where []string) {
 		where = stock
 	}
 	return "⟨" + strings.Join(names, ", ") + "⟩", where
-}
-
-// stepHeartbeats bounds the work of one step. The dearest stock step takes a small part of it.
-const stepHeartbeats = 1_000_000
-
-func (p *Project) addStep(f model.Form, shape, rule string, where []string) step {
-	name := identifier(f)
-	s := step{form: f.Name, module: "Step." + name, theorem: "Proof." + name, where: where}
-	imports := []string{"Loops"}
-	if strings.Contains(rule, "Own.") {
-		imports = append(imports, "Own")
-	}
-	text := fmt.Sprintf("\nset_option maxHeartbeats %d in\ntheorem %s : Step %s %s := by\n  step\n",
-		stepHeartbeats, s.theorem, rule, shape)
-	byHand := "Hand." + name
-	p.addModule(s.module, "The step for "+f.Name+". A copy in `"+pathOf(byHand)+"` is used instead, and is yours "+
-		"to edit.", text, imports...)
-	if p.has(pathOf(byHand)) {
-		s.module = byHand
-	}
-	p.steps[pathOf(s.module)] = s
-	return s
 }

@@ -1,11 +1,13 @@
 package lean
 
 import (
+	_ "embed"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"example.com/abicheck/internal/common/interp"
 	"example.com/abicheck/model"
 )
 
@@ -18,10 +20,31 @@ const (
 	saturated = 1 << 40
 )
 
-// addGuards has Lean encode each sample, and decode its wire as it is and damaged.
-func (p *Project) addGuards(g *grammar, samples []sample) {
+//go:embed primitives/rules.go
+var primitivesSource string
+
+// addPrimitives writes one module with the rules of package primitives and their guards.
+func (p *Project) addPrimitives() error {
+	file := interp.File{Name: "primitives/rules.go", Text: primitivesSource}
+	program, err := interp.Load(interp.Stock(), interp.Change{Files: []interp.File{file}, Function: "Change"})
+	if err != nil {
+		return err
+	}
+	rules, err := program.Rules(model.Solcore)
+	if err != nil {
+		return err
+	}
+	g := translate(rules)
+	p.gaps = append(p.gaps, g.gaps...)
+	text := "namespace Primitives\n" + g.own + g.text + p.guardsOf(g, g.samples()) + "\nend Primitives\n"
+	p.addModule("Primitives", "Rules that use all that a rule may, and what the Go codec does with them.", text,
+		"Stock", "Compare")
+	return nil
+}
+
+// guardsOf has Lean encode each sample, and decode its wire as it is and damaged.
+func (p *Project) guardsOf(g *grammar, samples []sample) string {
 	var text strings.Builder
-	about := map[string]string{}
 	for i, s := range samples {
 		if errors.Is(s.err, model.ErrLimit) || len(s.wire) > maxWords*model.WordBytes {
 			continue
@@ -32,15 +55,10 @@ func (p *Project) addGuards(g *grammar, samples []sample) {
 		name := model.FormatValue(t, &s.value) + " of " + g.dialect.Format(t)
 		guard := fmt.Sprintf("#guard Guard.holds ⟨%s, %s, %s, %s⟩",
 			typeText(s.node), valueText(&s.value), s.encodedText(), list(readings))
-		about[guard] = name
+		p.guards[guard] = name
 		text.WriteString("\n-- " + plain(name) + "\n" + guard + "\n")
 	}
-	path := p.addModule("Guards", "What the Go codec does, with offsets in words.", text.String(), "Grammar", "Compare")
-	for i, line := range strings.Split(p.files[path], "\n") {
-		if name, isGuard := about[line]; isGuard {
-			p.guards[i+1] = name
-		}
-	}
+	return text.String()
 }
 
 func (s *sample) words() (words []model.Word) {

@@ -6,8 +6,9 @@
 //	trusted, written   Stock and Own: the rules' Go source, statement by statement; Grammar: the dialect's forms
 //	not trusted        the induction, one tactic, and a module for each form that runs the tactic on its rule
 //
-// Two things keep the trusted modules honest. Guards runs their encoder and decoder against the Go codec, on values of
-// every form and on damaged wires. Witnesses shows that the theorem's hypotheses can be met, and are needed.
+// Three modules keep the trusted ones honest. Guards runs their encoder and decoder against the Go codec, on values of
+// every form and on damaged wires. A rule may have a path that those values miss, so Primitives does the same for rules
+// that use every method and operator. Witnesses shows that the theorem's hypotheses can be met, and are needed.
 //
 // A module's text depends on as little as it can, so that Lake rebuilds only what a change of rules touches.
 // A project counts as accepted only if all of it was translated, all of it builds, and Lean itself reports that each
@@ -21,6 +22,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"example.com/abicheck/internal/common/interp"
@@ -40,9 +42,9 @@ type Project struct {
 	files map[string]string
 	// theorems names those of the root module.
 	theorems []string
-	// steps and guards say what an error in a file, or on a line of Guards, is about.
+	// steps says what an error in a file is about, by its path. guards does so for a line, by its text.
 	steps  map[string]step
-	guards map[int]string
+	guards map[string]string
 	// comparisons counts the encodings and decodings in the guards.
 	comparisons int
 	// gaps has what could not be said in Lean.
@@ -51,17 +53,18 @@ type Project struct {
 
 // New makes the project that belongs in a folder. It reads there only which steps have a proof by hand.
 func New(folder string, rules *interp.Rules) (*Project, error) {
-	p := &Project{folder: folder, files: map[string]string{}, steps: map[string]step{}, guards: map[int]string{}}
-	if err := p.addFixed(); err != nil {
+	p := &Project{folder: folder, files: map[string]string{}, steps: map[string]step{}, guards: map[string]string{}}
+	if err := errors.Join(p.addFixed(), p.addPrimitives()); err != nil {
 		return nil, err
 	}
-	g := p.addRules(rules)
-	compiled := rules.Mixed()
-	compiled.Waived = "" // the theorem has every side condition
-	codec := compiled.Codec()
-	samples := g.samples(codec)
-	p.addGuards(g, samples)
-	p.addRoot(g, p.addWitnesses(g, codec, samples))
+	g := translate(rules)
+	p.gaps = append(p.gaps, g.gaps...)
+	p.addModule("Stock", "The dialects' own rules, translated from Go.", g.stock, "Spec")
+	p.addModule("Own", "The changed rules, translated from Go.", g.own, "Stock")
+	p.addModule("Grammar", "The forms of the dialect "+g.dialect.String()+", with their rules.", g.text, "Own")
+	samples := g.samples()
+	p.addModule("Guards", "What the Go codec does, with offsets in words.", p.guardsOf(g, samples), "Grammar", "Compare")
+	p.addRoot(p.addSteps(g), p.addWitnesses(g, samples))
 	return p, nil
 }
 
@@ -77,16 +80,14 @@ func (p *Project) addFixed() error {
 }
 
 // addModule writes a module of the namespace Abi.
-func (p *Project) addModule(name, about, text string, imports ...string) (path string) {
+func (p *Project) addModule(name, about, text string, imports ...string) {
 	var b strings.Builder
 	for _, module := range imports {
 		b.WriteString("import Abi." + module + "\n")
 	}
 	b.WriteString("/-! " + about + " abicheck writes this file on each run. -/\n")
 	b.WriteString("set_option linter.unusedVariables false\nnamespace Abi\n" + text + "\nend Abi\n")
-	path = pathOf(name)
-	p.files[path] = b.String()
-	return path
+	p.files[pathOf(name)] = b.String()
 }
 
 // pathOf returns the file of a module under Abi, or of Abi itself if the name is empty.
@@ -131,13 +132,15 @@ func (p *Project) removeOtherSteps() error {
 	return nil
 }
 
-func (p *Project) addRoot(g *grammar, witnessed []claim) {
+func (p *Project) addRoot(steps []step, witnessed []claim) {
 	var text strings.Builder
-	imports := []string{"Induction", "Guards", "Witnesses"}
+	imports := []string{"Induction", "Guards", "Primitives", "Witnesses"}
 	text.WriteString("\ntheorem steps : Steps grammar :=\n")
-	for _, f := range g.forms {
-		imports = append(imports, f.step.module)
-		text.WriteString("  Steps.cons " + f.step.theorem + " <|\n")
+	for _, s := range steps {
+		if !slices.Contains(imports, s.module) {
+			imports = append(imports, s.module)
+		}
+		text.WriteString("  Steps.cons " + s.theorem + " <|\n")
 	}
 	text.WriteString("  Steps.nil\n\n")
 	claims := append([]claim{

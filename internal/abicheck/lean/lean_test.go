@@ -30,10 +30,6 @@ func fromFault(fault counterexamples.Fault) interp.Change {
 	return interp.Change{Files: interp.Files("counterexamples", files), Function: function}
 }
 
-func primitives() interp.Change {
-	return fromSource(string(testenv.Must(os.ReadFile("testdata/primitives.go"))))
-}
-
 func project(folder string, d model.Dialect, change interp.Change) *Project {
 	program := testenv.Must(interp.Load(interp.Stock(), change))
 	return testenv.Must(New(folder, testenv.Must(program.Rules(d))))
@@ -95,7 +91,7 @@ func TestAFormWithNoShapeIsNotExpressed(t *testing.T) {
 }
 
 func TestRulesAreTranslated(t *testing.T) {
-	changes := map[string]interp.Change{"primitives": primitives()}
+	changes := map[string]interp.Change{}
 	for _, example := range testenv.Examples() {
 		changes[example.Name] = fromSource(example.Source)
 	}
@@ -108,7 +104,7 @@ func TestRulesAreTranslated(t *testing.T) {
 		if p.files["Abi/Grammar.lean"] == stock.files["Abi/Grammar.lean"] {
 			t.Errorf("%s has the stock grammar", name)
 		}
-		for _, kept := range []string{"Abi/Stock.lean", "Abi/Step/Pair.lean"} {
+		for _, kept := range []string{"Abi/Stock.lean", "Abi/Primitives.lean", "Abi/Step/Pair.lean"} {
 			if p.files[kept] != stock.files[kept] {
 				t.Errorf("%s makes Lake build %s again", name, kept)
 			}

@@ -68,12 +68,12 @@ func (g *grammar) types(f form) (types []*model.Type) {
 	return append(types, &model.Type{Kind: model.Tuple, Arguments: true, Parts: []*model.Type{bytesType, inner}})
 }
 
-func (g *grammar) samples(codec *model.Codec) (samples []sample) {
+func (g *grammar) samples() (samples []sample) {
 	for _, f := range g.forms {
 		for _, t := range g.types(f) {
 			start := len(samples)
 			for seed := range sampleValues {
-				s, isMade := newSample(codec, t, valueOf(t, seed))
+				s, isMade := newSample(g.codec, t, valueOf(t, seed))
 				isKnown := func(other sample) bool { return other.value.Equal(&s.value) }
 				if isMade && !slices.ContainsFunc(samples[start:], isKnown) {
 					samples = append(samples, s)

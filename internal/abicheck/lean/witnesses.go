@@ -10,7 +10,7 @@ import (
 )
 
 // addWitnesses shows that each form has a value that fits, and that distinct tags are needed if they are.
-func (p *Project) addWitnesses(g *grammar, codec *model.Codec, samples []sample) []claim {
+func (p *Project) addWitnesses(g *grammar, samples []sample) []claim {
 	const proofs = " (by is_type) (by decide +kernel)"
 	var text strings.Builder
 	text.WriteString("\ntheorem Witness.fits : FitsCanBeMet grammar :=\n")
@@ -18,7 +18,7 @@ func (p *Project) addWitnesses(g *grammar, codec *model.Codec, samples []sample)
 	for _, f := range g.forms {
 		i := slices.IndexFunc(samples, func(s sample) bool { return s.node.Form().Name == f.Name && s.fits() })
 		if i < 0 {
-			p.gaps = append(p.gaps, laws.LeanFailure{Where: f.step.where[0], Says: "No small value of the form " + f.Name +
+			p.gaps = append(p.gaps, laws.LeanFailure{Where: f.where[0], Says: "No small value of the form " + f.Name +
 				" meets the side conditions, so the theorem may say nothing about it."})
 			continue
 		}
@@ -27,7 +27,7 @@ func (p *Project) addWitnesses(g *grammar, codec *model.Codec, samples []sample)
 			form, top, parts, valueText(&samples[i].value), proofs)
 	}
 	text.WriteString("  each_nil\n")
-	if s, found := clash(codec); found {
+	if s, found := clash(g.codec); found {
 		fmt.Fprintf(&text, "\ntheorem Witness.clash : DistinctTagsNeeded grammar :=\n  clash_case %s %s\n   %s\n",
 			typeText(s.node), valueText(&s.value), proofs)
 		claims = append(claims, claim{"distinct_tags_needed", "DistinctTagsNeeded", "Witness.clash"})

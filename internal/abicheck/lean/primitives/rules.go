@@ -6,6 +6,7 @@ import "example.com/abicheck/model"
 
 const wordsOfAddress = 28
 
+// Change is for the dialect solcore.
 func Change(r *model.Rules) {
 	mask := &model.Word{0xff00, 0, 0, 1 << 63}
 	r.Address.Layout = func([]model.Layout, int) model.Frame { return model.Boxed(false, wordsOfAddress) }
@@ -20,10 +21,11 @@ func Change(r *model.Rules) {
 	}
 	r.String.Encode = encodeNumbers(r.String, r.Dialect.IsSolidity())
 	r.Array = model.Rule{Layout: r.Array.Layout, Encode: encodeArray, Decode: decodeArray}
+	r.Pair.Encode, r.Pair.Decode = encodePair, decodePair
 	stock := r.Tup.Layout
 	r.Tup.Layout = func(parts []model.Layout, size int) (f model.Frame) {
 		for i, p := range parts[:1] {
-			f = stock([]model.Layout{p, parts[i]}[1:], size)
+			f = stock([]model.Layout{parts[i], p}[1:], size)
 		}
 		f.Layout = model.Layout{Dynamic: true}
 		return
@@ -107,7 +109,10 @@ func encodeNumbers(stock model.Rule, isSolidity bool) func(*model.Writer, int, i
 		} else if n != 14 == (n <= -3) {
 			put(13, 1)
 		}
-		return end + 14
+		if n >= -3 && n < 0 {
+			put(14, 1)
+		}
+		return end + 15
 	}
 }
 
@@ -135,6 +140,16 @@ func loops(n int) (sum, turns int) {
 		turns++
 	}
 	return turns, sum
+}
+
+func encodePair(w *model.Writer, at, cursor int) int {
+	return w.Child(1, at+w.Part(0).Head, w.Child(0, at, cursor))
+}
+
+func decodePair(r *model.Reader, at int) {
+	r.Members()
+	r.Child(0, at)
+	r.Child(1, at+r.Part(0).Head)
 }
 
 func encodeArray(w *model.Writer, at, cursor int) int {
