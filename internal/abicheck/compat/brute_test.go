@@ -12,7 +12,7 @@ import (
 	"example.com/abicheck/model"
 )
 
-var everyPair = flag.Bool("every-pair", false, "hold compat to brute force on types of two constructors too")
+var everyPolicy = flag.Bool("every-policy", false, "hold each set of types to brute force under both its policies")
 
 // smallTypes applies each pattern to every choice of the parts.
 func smallTypes(parts []string, patterns ...string) []string {
@@ -54,7 +54,7 @@ func allValues(t *model.Type) (all []model.Value) {
 		}
 		return all
 	case t.Kind == model.Array:
-		for length := 0; length <= 3 && len(all)*len(allValues(t.Parts[0])) < 300; length++ {
+		for length := 0; length <= 2 || length == 3 && len(all)*len(allValues(t.Parts[0])) < 300; length++ {
 			all = append(all, products(slices.Repeat(t.Parts, length))...)
 		}
 		long := slices.Repeat(allValues(t.Parts[0])[:1], 256)
@@ -125,7 +125,7 @@ func (g grid) run(t *testing.T) {
 		for j, reader := range nodes {
 			s := newSearch(t.Context(), newChannel(writer, reader, g.policy), DefaultWork)
 			s.run()
-			pair := fmt.Sprintf("%s read as %s", g.types[i], g.types[j])
+			pair := fmt.Sprintf("%s: %s read as %s", g.policy, g.types[i], g.types[j])
 			if s.cut != nil && s.smallest[Misread] == nil {
 				t.Errorf("%s: %v", pair, s.cut)
 			}
@@ -133,11 +133,11 @@ func (g grid) run(t *testing.T) {
 			want := bruteForce(writer, reader, cases, g.policy)
 			for kind, length := range want {
 				if w := s.smallest[kind]; w == nil || w.size[0] > length {
-					t.Errorf("%s: brute force has a %s wire of %d bytes, and the search does not", pair, kind, length)
+					t.Errorf("%s: brute force has %s at %d bytes, and the search %v", pair, kind, length, lengthsOf(s))
 				}
 			}
 			if len(want) == 0 && len(s.smallest) > 0 {
-				t.Errorf("%s: brute force finds nothing, and the search %v", pair, slices.Collect(maps.Keys(s.smallest)))
+				t.Errorf("%s: brute force finds nothing, and the search %v", pair, lengthsOf(s))
 			}
 			verdicts[fmt.Sprint(slices.Sorted(maps.Keys(s.smallest)))]++
 		}
@@ -165,17 +165,28 @@ func TestTheSearchAgreesWithBruteForceOnTheSmallestTypes(t *testing.T) {
 
 func TestTheSearchAgreesWithBruteForceOnSmallTypes(t *testing.T) {
 	testenv.Slow(t)
-	solcore := smallTypes([]string{"unit", "word", "bool", "bytes"}, solcorePatterns...)
-	solidity := solidityGrid()
-	if *everyPair {
-		solcore = smallTypes([]string{"unit", "word", "array(bool)", "pair(word,bool)", "sum(unit,word)"},
-			solcorePatterns...)
-		solidity = smallTypes([]string{"uint256", "uint8", "string", "bool[]", "(uint8 x,bool y)"}, solidityPatterns...)
+	flat := smallTypes([]string{"unit", "word", "bool", "bytes"}, solcorePatterns...)
+	nested := smallTypes([]string{"unit", "word", "array(bool)", "pair(word,bool)", "sum(unit,word)"},
+		solcorePatterns...)
+	structs := smallTypes([]string{"uint256", "uint8", "string", "bool[]", "(uint8 x,bool y)"}, solidityPatterns...)
+	grids := []grid{
+		{model.Solcore, model.SolcorePolicy, flat}, {model.SolcoreRS, model.SolcoreRSPolicy, nested},
+		{model.Solidity, model.SolcPolicy, solidityGrid()}, {model.Solidity, model.Strict, structs},
 	}
-	for _, g := range []grid{
-		{model.Solcore, model.SolcorePolicy, solcore}, {model.SolcoreRS, model.SolcoreRSPolicy, solcore},
-		{model.Solidity, model.SolcPolicy, solidity}, {model.Solidity, model.Strict, solidity},
-	} {
-		t.Run(g.dialect.String()+"/"+g.policy.String(), g.run)
+	if *everyPolicy {
+		grids = append(grids,
+			grid{model.SolcoreRS, model.SolcoreRSPolicy, flat}, grid{model.Solcore, model.SolcorePolicy, nested},
+			grid{model.Solidity, model.Strict, solidityGrid()}, grid{model.Solidity, model.SolcPolicy, structs})
 	}
+	for _, g := range grids {
+		g.run(t)
+	}
+}
+
+func lengthsOf(s *search) map[Kind]int {
+	lengths := map[Kind]int{}
+	for kind, w := range s.smallest {
+		lengths[kind] = w.size[0]
+	}
+	return lengths
 }

@@ -104,6 +104,14 @@ type background func(t *model.Type) model.Value
 // emptiest is the background of zeros, empty lists and first constructors.
 func emptiest(t *model.Type) model.Value { return filled(t, 0, 0, emptiest) }
 
+// lastChoices is emptiest with the last constructors.
+func lastChoices(t *model.Type) model.Value {
+	if t.Kind.IsChoice() {
+		return filled(t, len(t.Parts)-1, 0, lastChoices)
+	}
+	return filled(t, 0, 0, lastChoices)
+}
+
 // filled returns a value of that branch, or an array of that length, whose items are the background's.
 func filled(t *model.Type, branch, length int, b background) model.Value {
 	v := model.Value{Choice: branch}

@@ -150,6 +150,27 @@ func (c *channel) source(d *delivery, v *model.Value) *model.Value {
 	return writes.Visits[written.Visit].Value
 }
 
+// nextSteering returns the writer's first atom, other than those that are set, that the reader took for an offset,
+// a length or a tag in the last delivery.
+func (c *channel) nextSteering(d *delivery, set []*model.Value) (*model.Type, *model.Value) {
+	if c.events != nil || len(d.wire) == 0 {
+		return nil, nil
+	}
+	meant := c.encoder.Trace.ByWord(len(d.wire))
+	for _, read := range c.decoder.Trace.Spans {
+		written := spanAt(meant, read.Start)
+		steers := read.Role == model.RoleOffset || read.Role == model.RoleLength || read.Role == model.RoleTag
+		if !steers || written == nil || written.Role != model.RoleData {
+			continue
+		}
+		atom := c.encoder.Trace.Visits[written.Visit]
+		if t := atom.Node.Type(); t.Bits() > 0 && !slices.Contains(set, atom.Value) {
+			return t, atom.Value
+		}
+	}
+	return nil, nil
+}
+
 // events are the two ends of a log.
 type events struct{ writer, reader *model.Event }
 

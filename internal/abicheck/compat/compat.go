@@ -13,6 +13,7 @@
 //     combinations can add nothing.
 //  2. A reader that is out of step can be steered by any word. It gets every combination of lengths and
 //     constructors, numbers that look like offsets and tags, and lengths that overflow what it takes them for.
+//     As far as work is to spare, the atoms that steer it are then set together.
 //
 // A search that the work limit cuts before it finds a misread is undecided, and never safe.
 package compat

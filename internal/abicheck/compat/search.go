@@ -34,7 +34,9 @@ type search struct {
 	channel *channel
 	palette palette
 	// value is the case that the walks change.
-	value       model.Value
+	value model.Value
+	// last is what became of the latest case.
+	last        delivery
 	work, limit int
 
 	smallest  map[Kind]*witness
@@ -56,6 +58,8 @@ func (s *search) run() {
 	if s.outOfStep {
 		s.secondRound()
 		s.refine(func() { s.combine(&moreShapes) })
+		s.refine(s.steerEachShape)
+		s.refine(s.sweepLongZeros)
 	}
 	if s.cases == 0 && s.cut == nil {
 		s.cut = errors.New("the rules' side conditions leave it no value")
@@ -141,13 +145,51 @@ func (s *search) combine(shapes *palette) {
 	})
 }
 
+// steerEachShape sets several atoms at once, as it takes to pass for an offset and then for a length.
+func (s *search) steerEachShape() {
+	t := s.channel.writer.Type()
+	s.value = emptiest(t)
+	varyTheRest := func() bool { return s.last.kind == Refused || s.palette.eachAtom(t, &s.value, s.visit) }
+	basicShapes.eachShape(t, &s.value, func() bool { return s.steer(nil, varyTheRest) })
+}
+
+// steer gives its edges, and offsets into the wire, to each atom that steers the reader, in the order in which
+// the reader meets them. It calls next after each case in which they are all set.
+func (s *search) steer(set []*model.Value, next visit) bool {
+	if !s.visit() {
+		return false
+	}
+	t, v := s.channel.nextSteering(&s.last, set)
+	if v == nil {
+		return len(set) == 0 || next()
+	}
+	steering := palette{numbers: add(s.palette.numbers, offsetsInto(len(s.last.wire)/model.WordBytes)...)}
+	return steering.eachAtom(t, v, func() bool { return s.steer(append(set, v), next) })
+}
+
+// sweepLongZeros gives room to a reader that takes an offset for a length, or is one byte off.
+func (s *search) sweepLongZeros() {
+	const oneByteOff, mostElements = 256, 1024
+	long := palette{lengths: []int{oneByteOff, min(model.WordBytes*footprint(s.channel.writer), mostElements)}}
+	t := s.channel.writer.Type()
+	for _, b := range []background{emptiest, lastChoices} {
+		s.value = b(t)
+		long.eachNode(t, &s.value, b, func() bool { return s.steer(nil, s.mayGoOn) })
+	}
+}
+
+// offsetsInto returns the first offsets, other than zero, of a wire of that many words.
+func offsetsInto(words int) (offsets []model.Word) {
+	const mostOffsets = 16
+	for i := range min(words, mostOffsets) {
+		offsets = append(offsets, model.Word{uint64(i+1) * model.WordBytes})
+	}
+	return offsets
+}
+
 // lookalikes returns the numbers that a reader could take for a length, an offset or one of its tags.
 func lookalikes(c *channel) []model.Word {
-	const mostOffsets = 16
-	numbers := []model.Word{{2}}
-	for i := range min(footprint(c.writer)+1, mostOffsets) {
-		numbers = append(numbers, model.Word{uint64(i+1) * model.WordBytes})
-	}
+	numbers := append([]model.Word{{2}}, offsetsInto(footprint(c.writer)+1)...)
 	var addTags func(n *model.Node)
 	addTags = func(n *model.Node) {
 		for i := range n.Type().Parts {
@@ -193,6 +235,7 @@ func (s *search) mayGoOn() bool {
 // try runs one case, and returns its kind if it is the smallest of that kind so far.
 func (s *search) try(v *model.Value) (improved Kind) {
 	d, err := s.channel.carry(v)
+	s.last = d
 	size := size{len(d.wire)}
 	size.addValue(v)
 	s.work += max(len(d.wire)/model.WordBytes, size[1]) + d.effort

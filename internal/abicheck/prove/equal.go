@@ -197,8 +197,9 @@ func (q *equality) summarize(steps []*step) FormEquality {
 	for _, f := range failures[:min(len(failures), mostFailures)] {
 		for _, e := range f.examples() {
 			result.Cases = append(result.Cases, e.cases(q.caseDialect().Codec())...)
-			if i := slices.IndexFunc(f.facts, func(x fact) bool { return !e.holds(x.holds) }); i >= 0 && result.Why == "" {
-				result.Why = fmt.Sprintf("%s For example: %s.", f.facts[i].explain(e).says, e)
+			broken := slices.IndexFunc(f.facts, func(x fact) bool { return !e.holds(x.holds) })
+			if broken >= 0 && result.Why == "" {
+				result.Why = fmt.Sprintf("%s For example: %s.", f.facts[broken].explain(e).says, e)
 			}
 		}
 	}
