@@ -68,3 +68,9 @@ func (k Kind) IsList() bool { return families[k] == listFamily || families[k] ==
 
 // HasLength reports whether each value of this kind has a number of items of its own, as an array does.
 func (k Kind) HasLength() bool { return families[k] == listFamily }
+
+// IsByteString reports whether a value of this kind is any number of bytes.
+func (k Kind) IsByteString() bool { return k == Bytes || k == String }
+
+// IsSigned reports whether a value of this kind is a number in two's complement.
+func (k Kind) IsSigned() bool { return k == Int }
