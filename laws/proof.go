@@ -83,14 +83,15 @@ func provedOrBounded(law *LawResult) (Verdict, string) {
 }
 
 func (r *Result) notProved() []string {
-	wider := fmt.Sprintf("Enums of more than %d constructors.", r.Proof.MaxParts)
-	if r.Scope.Dialect.IsSolidity() {
-		wider = fmt.Sprintf("Tuples of more than %d members.", r.Proof.MaxParts)
+	out := slices.Clone(r.Unfinished)
+	for _, form := range r.Scope.Dialect.Forms() {
+		if form.MaxParts > r.Proof.MaxParts {
+			out = append(out, fmt.Sprintf("Any %s of more than %d parts.", form.Name, r.Proof.MaxParts))
+		}
 	}
-	out := append(slices.Clone(r.Unfinished), wider, fmt.Sprintf("The theorem is about unbounded integers. "+
-		"The Go codec refuses a type of more than %d parts or %d levels, a wire of more than %d MiB, and a value "+
-		"past its work limit.",
-		model.MaxParts, model.MaxNesting, model.MaxWireBytes>>20))
+	out = append(out, fmt.Sprintf("The theorem is about unbounded integers. The Go codec refuses a type of more than "+
+		"%d parts or %d levels, a head of more than %d words, a wire of more than %d MiB, and a value past its work limit.",
+		model.MaxParts, model.MaxNesting, model.MaxHead, model.MaxWireBytes>>20))
 	var others []string
 	for _, law := range All() {
 		if law.AppliesTo(r.Scope.Dialect) && r.Law(law.Name) == nil {

@@ -140,6 +140,8 @@ type Tolerance struct {
 	// Where is the line of a changed rule that reports it, and When is the test before that line, if it has just one.
 	Where string `json:"where,omitempty"`
 	When  string `json:"when,omitempty"`
+	// Asked is set if that line only asks whether the policy allows it. What follows from the answer is not known.
+	Asked bool `json:"asked,omitempty"`
 	// ReadAs is the constructor that a choice then takes, if it is always the same.
 	ReadAs string `json:"readAs,omitempty"`
 	// Allowed is set if the dialect's own policy allows it. The strict policy allows none.

@@ -200,6 +200,9 @@ func (c *Codec) compile(t *Type, depth int, args bool) (*Node, error) {
 	}
 	n := &Node{}
 	c.assemble(n, rowOf(t, args), t, parts)
+	if max(n.frame.Head, n.frame.Inner) > MaxHead { // a wider one could overflow in the layout of its parent
+		return nil, fmt.Errorf("%w: the rules give a type a head of more than %d words", ErrLimit, MaxHead)
+	}
 	return n, nil
 }
 

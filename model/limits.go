@@ -7,6 +7,8 @@ const (
 	MaxNesting = 256
 	// MaxParts is the greatest number of nodes in a type, with T[k] counted as k copies of T.
 	MaxParts = 1 << 20
+	// MaxHead is the greatest number of words in a head, or in a head area. No stock layout reaches it.
+	MaxHead = 1 << 22
 	// MaxConstructors is the greatest number of constructors in an enum.
 	MaxConstructors = 1024
 	// MaxWireBytes is the length of the longest wire that is written or read.

@@ -181,7 +181,7 @@ func (r *Reader) Enter(at int) { r.base += at * WordBytes }
 // Follow starts a region where the offset at that position points.
 func (r *Reader) Follow(at int) {
 	if r.isHidden(at) {
-		r.outer, r.base = r.base, 0
+		r.goTo(r.base+WordBytes, at)
 		return
 	}
 	x0, x1, x2, x3 := r.read(at, RoleOffset)
@@ -196,13 +196,17 @@ func (r *Reader) Follow(at int) {
 		span := r.trace.last()
 		span.Followed, span.Number = true, target
 	}
+	r.goTo(target, at)
+}
+
+func (r *Reader) goTo(target, at int) {
 	if target != r.end {
 		r.Lenient(OffsetGap, at)
 	}
 	r.outer, r.base = r.base, target
 }
 
-// isHidden reports whether a position is that of an argument list's offset, which points to the wire's start.
+// isHidden reports whether a position is that of an argument list's offset. It reads as an offset of one word.
 func (r *Reader) isHidden(at int) bool { return r.hidesHead && r.base+at*WordBytes == -WordBytes }
 
 // IsNull reports whether the word at that position, an offset or [Writer.Null], is null.

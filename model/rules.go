@@ -52,7 +52,7 @@ type Rules struct {
 	FixedArray                     Rule
 
 	// Arguments lays out an argument list, and takes each function that is nil from Tuple. The head of a
-	// dynamic list is not on the wire, so it must be empty, or one offset to the start of the list's tail.
+	// dynamic list is not on the wire, so it must be empty, or be Offset(at, cursor) in the list's own region.
 	Arguments Rule
 	// Enumerated lays out a Solidity enum, and takes each function that is nil from Uint.
 	Enumerated Rule

@@ -8,6 +8,7 @@ import (
 
 	"example.com/abicheck/internal/common/interp"
 	"example.com/abicheck/laws"
+	"example.com/abicheck/model"
 )
 
 // This file says why a verdict is not green. One fault breaks many goals, in many steps and for many laws. So
@@ -130,6 +131,7 @@ func (j *judge) causeOf(l lead) laws.Cause {
 	cause := laws.Cause{Says: l.says}
 	switch {
 	case l.says == "" || l.isGap || l.isSample || l.confirmed || l.needsDropped:
+	case slices.ContainsFunc(l.laws, func(name string) bool { return j.result.Law(name).Counterexample != nil }):
 	case l.tooLarge:
 		cause.Says += " That case is too large to build, so the real codec has not confirmed it."
 	default:
@@ -141,6 +143,8 @@ func (j *judge) causeOf(l lead) laws.Cause {
 	switch {
 	case l.rule != "":
 		cause.Rule, cause.Where = l.rule, j.Source.SetAt(l.rule)
+	case l.needsDropped && j.Drop == model.DistinctTags && j.Source.TagBytes() != 0:
+		cause.Rule, cause.Where = tagBytes, j.Source.SetAt(tagBytes)
 	case l.form.rule == "":
 	case !j.isOwnFault(l) && len(j.lost) > 0 && l.says != "" && !l.needsDropped:
 		lost := j.lost[0]

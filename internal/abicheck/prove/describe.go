@@ -64,6 +64,9 @@ func (j *judge) stepsOf(row model.Form) []*step {
 	return slices.DeleteFunc(slices.Clone(j.steps), func(s *step) bool { return s.row.Name != row.Name })
 }
 
+// tagBytes is the one change that is no function of a rule.
+const tagBytes = "TagBytes"
+
 // account holds what ran against the grammar and the change. Whatever did not run leaves the laws open.
 func (j *judge) account() {
 	var ran []string
@@ -81,7 +84,6 @@ func (j *judge) account() {
 		}
 	}
 	for _, name := range j.result.Scope.Changed {
-		const tagBytes = "TagBytes"
 		isIdle := !slices.Contains(ran, name)
 		if name == tagBytes {
 			isIdle = !j.usedTags()

@@ -80,6 +80,12 @@ func (r *watchedReader) Lenient(l model.Leniency, _ smt.Int) {
 	r.uses = append(r.uses, use)
 }
 
+// Allows is noted, since a rule that asks may then let a wire through without a call of Lenient.
+func (r *watchedReader) Allows(l model.Leniency) smt.Bool {
+	r.uses = append(r.uses, leniencyUse{Tolerance: laws.Tolerance{Leniency: l, Where: r.n.line, Asked: true}})
+	return r.reader.Allows(l)
+}
+
 // lastTest prints the path's last condition, if that is about numbers or an atom that were read.
 func (r *watchedReader) lastTest() string {
 	if len(r.n.went) == 0 {
@@ -152,7 +158,7 @@ func (f form) branchInWords(i int) string {
 func (s *setting) tolerances(f form, uses []leniencyUse) (joined []laws.Tolerance) {
 	for _, use := range uses {
 		i := slices.IndexFunc(joined, func(t laws.Tolerance) bool {
-			return t.Leniency == use.Leniency && t.Where == use.Where
+			return t.Leniency == use.Leniency && t.Where == use.Where && t.Asked == use.Asked
 		})
 		if i < 0 {
 			use.Allowed = isAllowed(s.rules.Dialect, f.Kind, use.Leniency)

@@ -150,13 +150,15 @@ func (w *writer) checkArguments(e *encoding) {
 	mayHide := []smt.Bool{head.size.Is(zero)}
 	for _, s := range e.writes {
 		if s.sort == offset && !s.null {
-			mayHide = append(mayHide, smt.All(head.size.Is(one), s.address.Is(head.address), s.target().Is(tail.address)))
+			// The tail is one word from the region's start, and a decoder takes the hidden word for that offset.
+			pointsToTail := smt.All(s.base.Is(e.base), s.number.Is(one))
+			mayHide = append(mayHide, smt.All(head.size.Is(one), s.address.Is(head.address), pointsToTail))
 		}
 	}
 	w.n.require(claim.Arguments,
 		encoderAt(e.returned).otherwise(smt.Any(mayHide...),
-			"A dynamic argument list's head is left off the wire, so it must be empty, or be one offset that the "+
-				"rule writes to the start of its tail. This head, of length %d, is neither. "+
+			"A dynamic argument list's head is left off the wire, so it must be empty, or be what "+
+				"w.Offset(at, cursor) writes before any w.Enter. This head, of length %d, is neither. "+
 				"Give r.Arguments a rule that puts the members in the tail.", head.size),
 		origin{function: layoutFunction}.otherwise(w.n.frame.Inner.AtMost(tail.size),
 			"A decoder wants Inner words of a dynamic argument list, which is %d, but its wire has only %d.",

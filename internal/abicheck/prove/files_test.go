@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -151,5 +152,49 @@ func TestEachFormHasSamplesAndALongOneWhereItCan(t *testing.T) {
 				t.Errorf("%s, %s: %d samples, of up to %d bytes", d, f.name(d), own, longest)
 			}
 		}
+	}
+}
+
+func TestALayoutThatWidensWithoutEndMeetsALimit(t *testing.T) {
+	o := quick(t, model.Solcore, changing(`r.Tup.Layout = func(p []model.Layout, size int) model.Frame {
+		return model.Boxed(p[0].Dynamic, p[0].Head*256) }`))
+	nested := func(depth int) error {
+		text := strings.Repeat("tup(", depth) + "word" + strings.Repeat(")", depth)
+		_, err := o.Rules.Codec().Compile(testenv.Must(model.Solcore.ParseType(text)))
+		return err
+	}
+	// At depth 8 the width would wrap to 0.
+	if nested(2) != nil || !errors.Is(nested(3), model.ErrLimit) || !errors.Is(nested(8), model.ErrLimit) {
+		t.Error(nested(2), nested(3), nested(8))
+	}
+}
+
+// The steps see an argument list's offset, and a real decoder does not.
+func TestAHiddenOffsetMeansTheSameInAStepAndOnAWire(t *testing.T) {
+	const members = "r.Claim(r.Frame().Inner); r.Children(r.Members(), 0) }"
+	for _, c := range []struct{ encode, decode string }{
+		{"w.Enter(cursor); w.Offset(at-cursor, 0)",
+			"r.Enter(at+1); if !r.IsNull(-1) { r.Lenient(model.OffsetGap, -1) }"},
+		{"w.Offset(at, cursor); w.Enter(cursor)", "r.Enter(at+1); r.Skip(1); r.Follow(-1); r.Enter(-1)"},
+	} {
+		o := quick(t, model.Solcore, changing(
+			"r.Arguments"+encoder+"if !w.Frame().Dynamic { return stock.Arguments.Encode(w, at, cursor) }\n"+
+				c.encode+"; return cursor+w.Children(0, w.Frame().Inner) }\n"+
+				"r.Arguments"+decoder+"if !r.Frame().Dynamic { stock.Arguments.Decode(r, at); return }\n"+
+				c.decode+"\n"+members))
+		o.Laws, o.NoCrossCheck = []string{t1}, true
+		isProved := prove(t, o).Verdict == laws.Proved
+		holds := testenv.Must(laws.Replay(o.Config, "f(bytes)", "(0x01)")).Verdict == laws.Holds
+		if isProved != holds {
+			t.Errorf("%s: proved is %t, and a real case holds is %t", c.decode, isProved, holds)
+		}
+	}
+}
+
+func TestACollisionOfShortTagsIsBlamedOnTheirLength(t *testing.T) {
+	o := quick(t, model.Solcore, changing("r.TagBytes = 1\nr.Enum.Layout = r.Sum.Layout"))
+	o.Drop, o.Laws, o.NoCrossCheck, o.MaxParts = model.DistinctTags, []string{t1}, true, 2
+	if r := prove(t, o); len(r.Causes) != 1 || r.Causes[0].Rule != tagBytes {
+		t.Errorf("%+v", r.Causes)
 	}
 }

@@ -116,7 +116,7 @@ func (j *judge) usedTags() bool {
 }
 
 // isNeeded runs the steps that met one of the rules' conditions again without it. It is false only if they go
-// through as far as before, on the side conditions that the theorem has anyway.
+// through with no loop cut short, on the side conditions that the theorem has anyway.
 func (j *judge) isNeeded(name string, given []need, solvers []*smt.Solver) bool {
 	if !j.succeeded() || j.waived != "" {
 		return !j.succeeded() || name != j.waived
@@ -129,7 +129,7 @@ func (j *judge) isNeeded(name string, given []need, solvers []*smt.Solver) bool 
 		}
 		again := without.newStep(s.form, s.body)
 		again.explore(solvers[0])
-		if !again.succeeded() || again.unrolled != s.unrolled || slices.ContainsFunc(again.needed, isNew) {
+		if !again.succeeded() || again.unrolled != "" || slices.ContainsFunc(again.needed, isNew) {
 			return true
 		}
 	}

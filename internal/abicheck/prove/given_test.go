@@ -131,3 +131,23 @@ func TestWithoutDistinctTagsTwoShortOnesCollide(t *testing.T) {
 		t.Errorf("%s has no two constructors of which just the short tags are equal", e.Type)
 	}
 }
+
+func TestALoopThatIsCutShortDoesNotShowThatAConditionIsIdle(t *testing.T) {
+	o := quick(t, model.Solcore, changing("r.Array"+encoder+`w.Require(w.Len() < 256, "short")
+		n := model.StartArray(w, at, cursor); end := n*w.Part(0).Head
+		for i := range n { end = w.Child(i%256, i*w.Part(0).Head, end) }; return cursor+1+end }`))
+	o.Laws, o.NoCrossCheck = []string{t1}, true
+	if r := prove(t, o); r.Verdict != laws.Holds || !condition(t, r, "short").Needed {
+		t.Error(r.Verdict, r.Proof.Conditions)
+	}
+}
+
+func TestADecoderThatAsksThePolicyIsListedWithIt(t *testing.T) {
+	o := quick(t, model.Solcore, changing("r.Bool"+decoder+
+		"if x := r.Atom(at); x.GtUint64(1) { if !r.Allows(model.Trailing) { r.Lenient(model.BoolWord, at) }; x.SetOne() } }"))
+	o.Laws, o.NoCrossCheck, o.NoDrawings = []string{t1}, true, false
+	want := laws.Tolerance{Leniency: model.Trailing, Where: "mine.go:4", Asked: true, Allowed: true}
+	if got := prove(t, o).Proof.Specification.Forms[0].Layout.LetsThrough; !slices.Contains(got, want) {
+		t.Errorf("%+v", got)
+	}
+}

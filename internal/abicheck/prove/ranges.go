@@ -12,7 +12,7 @@ import (
 
 // Bounds on symbols in a run of the Go codec. The solver is told of them for this obligation alone.
 const (
-	widestHead    = 1 << 22
+	widestHead    = model.MaxHead
 	longestWire   = model.MaxWireBytes
 	largestNumber = 1 << 40
 )

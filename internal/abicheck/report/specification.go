@@ -138,6 +138,8 @@ func letsThrough(tolerances []laws.Tolerance) []remark {
 func tolerance(t laws.Tolerance) string {
 	text := t.Leniency.Meaning()
 	switch {
+	case t.Asked:
+		text = "whatever the rule accepts once it has asked the policy, at " + t.Where
 	case t.When != "":
 		text = "a wire in which " + t.When + ", at " + t.Where
 	case t.Where != "":

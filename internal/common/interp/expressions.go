@@ -60,6 +60,7 @@ func (c *compiler) expr(e ast.Expr) expr {
 		c.refuse(e, c.text(e)+" has the type "+typeName(t)+": use int, bool, model.Layout or model.Frame")
 	}
 	if known := c.info.Types[e].Value; known != nil {
+		c.needNamed(e, known)
 		return constant(constantOf(known))
 	}
 	switch e := e.(type) {
@@ -258,4 +259,17 @@ func (c *compiler) isHarmless(e ast.Expr) bool {
 		return harmless
 	})
 	return harmless
+}
+
+// needNamed refuses a number that stands for no role, leniency or dialect.
+func (c *compiler) needNamed(e ast.Expr, known goconstant.Value) {
+	name := typeName(c.info.TypeOf(e))
+	count, isNamed := map[string]int{"Role": int(model.RolePadding) + 1, "Leniency": len(model.Leniencies()),
+		"Dialect": len(model.Dialects())}[name]
+	if !isNamed {
+		return
+	}
+	if n, _ := goconstant.Int64Val(goconstant.ToInt(known)); n >= int64(count) {
+		c.refuse(e, c.text(e)+" is no "+name+": use one of the constants of package model")
+	}
 }

@@ -206,3 +206,14 @@ func TestEachDialectHasTheConstantThatItsNameSuggests(t *testing.T) {
 		t.Errorf("the model has %v, and a rules file gets %v", declared, derived)
 	}
 }
+
+func TestANumberThatNamesNoConstantIsRefused(t *testing.T) {
+	for _, use := range []string{"r.Lenient(model.OffsetGap+1, at)", "r.Number(at, 5)", "r.Allows(200)"} {
+		text := "package p\nimport \"example.com/abicheck/model\"\nfunc Change(r *model.Rules) {\n" +
+			"r.Bool.Decode = func(r *model.Reader, at int) { " + use + " } }"
+		_, err := Load(Stock(), Change{Files: []File{{Name: "p.go", Text: text}}, Function: "Change"})
+		if err == nil || !strings.Contains(err.Error(), "p.go:4") || !strings.Contains(err.Error(), "constants of") {
+			t.Errorf("%s: %v", use, err)
+		}
+	}
+}

@@ -46,7 +46,7 @@ var texts = map[Obligations]struct{ name, says string }{
 	Offsets:  {"offsets", "Each offset that is not null points into its own tail, or to an empty block at its end."},
 	Labels:   {"labels", "The byte wire scales its offsets, and no other word."},
 	Arguments: {"arguments", "A dynamic argument list's head, which is not on the wire, is empty " +
-		"or one offset to the start of its tail, and its head area lies within that tail."},
+		"or one offset from its own region to the start of its tail, and its head area lies within that tail."},
 	Reads:      {"reads", "The decoder reads only words that it wrote, each as what it is."},
 	Value:      {"value", "The value comes back, with each child decoded once from where it was put."},
 	NoWrap:     {"no wrap", "Each stored number is at least 0, and fits in a word."},

@@ -156,7 +156,9 @@ func (c *Checker) headCanBeHidden() problem {
 	}
 	pointsToTail := func(write model.Span) bool {
 		isOffset := write.Role == model.RoleOffset && !write.Null
-		return isOffset && write.Start == c.headStart() && Target(&write, c.wire) == c.tailStart()
+		// A decoder takes the hidden word for an offset of one word.
+		isOneWord := model.WordAt(c.wire, write.Start) == model.Word{1}
+		return isOffset && isOneWord && write.Start == c.headStart() && Target(&write, c.wire) == c.tailStart()
 	}
 	if frame.Head > 1 || frame.Head == 1 && !slices.ContainsFunc(c.traced.Trace.Spans, pointsToTail) {
 		return "the head, which is left off the wire, holds more than an offset to the tail"

@@ -44,8 +44,10 @@ func encode(n *model.Node, v *model.Value) run {
 	return observe(func(r *run) { r.wire, r.err = n.Encode(v) })
 }
 
+// work is above all but a few nests of T[k], and far below what a wrong length asks for.
+const work = 1 << 17
+
 func decode(n *model.Node, wire []byte, policy model.Policy) run {
-	const work = 1 << 17 // far above any case here, and far below what a wrong length asks for
 	return observe(func(r *run) { r.value, r.err = (&model.Decoder{Policy: policy, Work: work}).Decode(n, wire) })
 }
 
@@ -70,7 +72,11 @@ func breaksRoundTrip(n *model.Node, v *model.Value) string {
 		return "it encodes as " + encoded.String()
 	}
 	for _, policy := range []model.Policy{model.Strict, model.Lenient} {
-		if decoded := decode(n, encoded.wire, policy); !decoded.succeeded() || !decoded.value.Equal(v) {
+		decoded := decode(n, encoded.wire, policy)
+		if errors.Is(decoded.err, model.ErrLimit) && v.Nodes() > work/2 {
+			return ""
+		}
+		if !decoded.succeeded() || !decoded.value.Equal(v) {
 			return fmt.Sprintf("under %s it decodes as %s", policy, decoded)
 		}
 	}
