@@ -81,7 +81,8 @@ func (e *example) cases(codec *model.Codec) []enum.Case {
 		return []enum.Case{subject}
 	}
 	at := e.int(e.symbol("at"))
-	gap := max(e.int(e.symbol("cursor")), e.int(e.symbol("other_cursor"))) - at - e.int(e.node.frame.Head)
+	head := max(e.int(e.node.frame.Head), 0) // a faulty Layout can give any number
+	gap := max(e.int(e.symbol("cursor")), e.int(e.symbol("other_cursor"))) - at - head
 	if e.obligation == claim.Cursor && gap > 0 {
 		gap-- // the law moves the cursor on by one
 	}

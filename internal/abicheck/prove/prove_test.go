@@ -135,6 +135,8 @@ func TestVerdictsOnRulesThatTryTheProof(t *testing.T) {
 			"at = model.OpenBlock(r, at); tag := r.Number(at, model.RoleTag)\n" +
 			"if tag > 1 { r.Lenient(model.SumTag, at) }; r.Choose(min(tag, 1)); r.Child(0, at+1) }",
 			strictSection, laws.Violated},
+		"a head far below zero": {`r.Address.Layout = func([]model.Layout, int) model.Frame {
+			return model.Boxed(false, 1-1<<62) }`, t1, laws.Violated},
 		"a decoder that takes nothing": {"r.Bool" + decoder + "r.Lenient(model.BoolWord, at) }",
 			strictSection, laws.Violated},
 		"the cursor in a static head": {"r.Unit.Layout = stock.Bool.Layout\nr.Unit" + encoder +
