@@ -90,7 +90,8 @@ func (r *Result) notProved() []string {
 		}
 	}
 	out = append(out, fmt.Sprintf("The theorem is about unbounded integers. The Go codec refuses a type of more than "+
-		"%d parts or %d levels, a head of more than %d words, a wire of more than %d MiB, and a value past its work limit.",
+		"%d parts or %d levels, a head of more than %d words, a wire of more than %d MiB, "+
+		"and a value past its work limit.",
 		model.MaxParts, model.MaxNesting, model.MaxHead, model.MaxWireBytes>>20))
 	var others []string
 	for _, law := range All() {

@@ -44,7 +44,9 @@ func TestABrokenDecoderForAnyRuleIsNeverGreen(t *testing.T) {
 }
 
 func TestTheReportSaysThatTheScopeWasWidened(t *testing.T) {
-	r := check(t, small(model.Solcore, func(r *model.Rules) { r.Struct.Decode, r.String = indirect(r.Struct), r.Bytes }))
+	r := check(t, small(model.Solcore, func(r *model.Rules) {
+		r.Struct.Decode, r.String = indirect(r.Struct), r.Bytes
+	}))
 	if r.Verdict != laws.Holds || !strings.HasSuffix(r.Scope.Note, "widened to: struct.") || r.Scope.MinCtors != 1 {
 		t.Errorf("%+v: %v", r.Scope, r.Err())
 	}
@@ -57,8 +59,10 @@ func indirect(rule model.Rule) func(*model.Reader, int) {
 
 func TestARightChangeThatNothingRunsIsIncomplete(t *testing.T) {
 	for name, narrow := range map[string]func(*laws.Config){
-		"too shallow":                 func(c *laws.Config) { c.Bounds.Depth = 0 },
-		"too narrow":                  func(c *laws.Config) { c.WordBits, c.Rules.String.Decode = 8, indirect(c.Rules.String) },
+		"too shallow": func(c *laws.Config) { c.Bounds.Depth = 0 },
+		"too narrow": func(c *laws.Config) {
+			c.WordBits, c.Rules.String.Decode = 8, indirect(c.Rules.String)
+		},
 		"a law with a scope of atoms": func(c *laws.Config) { c.Laws = []string{"atom_boundaries"} },
 	} {
 		cfg := small(model.Solcore, func(r *model.Rules) { r.Tup.Decode = indirect(r.Tup) })
@@ -96,7 +100,8 @@ func TestAnOffsetMayPointToAnEmptyBlockAtTheEnd(t *testing.T) {
 	// Each element is behind an offset, so a last element of no width has an empty block.
 	boxed := small(model.Solcore, func(r *model.Rules) {
 		r.Array.Encode = func(w *model.Writer, at, cursor int) int {
-			return cursor + 1 + w.Each(0, 1, model.StartArray(w, at, cursor), func(w *model.Writer, i, at, cursor int) int {
+			n := model.StartArray(w, at, cursor)
+			return cursor + 1 + w.Each(0, 1, n, func(w *model.Writer, i, at, cursor int) int {
 				w.Offset(at, cursor)
 				w.Enter(cursor)
 				return cursor + w.Child(i, 0, w.Part(i).Head)

@@ -40,11 +40,13 @@ func TestTypesAsSolcoreSourceWritesThem(t *testing.T) {
 		}
 	}
 	s := testenv.Must(model.Solcore.ParseDeclaration(
-		"function encodeAmount(amount: uint256, note: memory<string>) returns (memory<bytes>) { return abi_encode(a); }"))
+		"function encodeAmount(amount: uint256, note: memory<string>) returns (memory<bytes>) " +
+			"{ return abi_encode(a); }"))
 	if got := model.Solcore.Format(s.Args); got != "(word,string)" || s.Args.Names[1] != "note" {
 		t.Errorf("%s, named %q", got, s.Args.Names)
 	}
-	inSolidity := testenv.Must(model.Solidity.ParseType("enum Side {Buy, Sell} struct Order { Side side; bytes data; }"))
+	inSolidity := testenv.Must(model.Solidity.ParseType(
+		"enum Side {Buy, Sell} struct Order { Side side; bytes data; }"))
 	if got := model.Solidity.Format(inSolidity); got != "(enum{Buy,Sell},bytes)" {
 		t.Error(got)
 	}

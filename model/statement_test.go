@@ -163,7 +163,7 @@ func (s *subject) anyBytes() []byte {
 	return data
 }
 
-func (s *subject) anyRole() model.Role { return model.Role(s.IntN(int(model.RolePadding)+1)) }
+func (s *subject) anyRole() model.Role { return model.Role(s.IntN(int(model.RolePadding) + 1)) }
 
 func lowBits(x model.Word, bits int) model.Word {
 	return wordOf(new(big.Int).Mod(x.ToBig(), new(big.Int).Lsh(big.NewInt(1), uint(bits))))

@@ -43,7 +43,8 @@ func (r *Report) Text(list bool) string {
 	}
 	b.WriteString(markup.Wrap("", scope))
 	if r.Rules != "" {
-		b.WriteString(markup.Wrap("", fmt.Sprintf("The rules are those of %s, as %s changes them.", r.Dialect, r.Rules)))
+		b.WriteString(markup.Wrap("", fmt.Sprintf("The rules are those of %s, as %s changes them.",
+			r.Dialect, r.Rules)))
 	}
 	if list {
 		b.WriteString(markup.Wrap("", aboutWays))

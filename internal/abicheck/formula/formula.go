@@ -211,7 +211,8 @@ func (p *Printer) condition(e smt.Expression, holds bool) string {
 		sign = r.fails
 	}
 	// What a layout tests is a count, and none is negative.
-	if isZero := right.Constant() != nil && right.Constant().Sign() == 0; isZero && sign == "<=" && left.Operator() == "" {
+	isZero := right.Constant() != nil && right.Constant().Sign() == 0
+	if isZero && sign == "<=" && left.Operator() == "" {
 		sign = "="
 	}
 	if left.IsBool() {

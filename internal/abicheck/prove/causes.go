@@ -105,7 +105,8 @@ func compareBools(a, b bool) int {
 }
 
 func inOneLine(c laws.Cause) string {
-	return strings.Join(slices.DeleteFunc([]string{c.Where, c.Rule, c.Says}, func(s string) bool { return s == "" }), ": ")
+	parts := slices.DeleteFunc([]string{c.Where, c.Rule, c.Says}, func(s string) bool { return s == "" })
+	return strings.Join(parts, ": ")
 }
 
 // isOwnFault reports whether a lead is about a change. Any other may only follow from one.
@@ -160,7 +161,8 @@ func (j *judge) causeOf(l lead) laws.Cause {
 // place picks the function and the line to blame. The change goes before the stock rules that it works with.
 func (j *judge) place(f form, origins []origin) (rule, where string) {
 	candidates := slices.Concat(origins, []origin{{function: layoutFunction}, encoderAt(""), decoderAt("")})
-	blamed := candidates[max(0, slices.IndexFunc(candidates, func(o origin) bool { return j.isChanged(f, o.function) }))]
+	firstChanged := slices.IndexFunc(candidates, func(o origin) bool { return j.isChanged(f, o.function) })
+	blamed := candidates[max(0, firstChanged)]
 	rule = j.Rules.Uses(f.row)[blamed.function]
 	where = cmp.Or(blamed.line, declarations(j.Source.For(f.row))[blamed.function])
 	if j.isChanged(f, blamed.function) && isInStock(where) {

@@ -18,8 +18,8 @@ var hypothesis = []string{
 		"any position from 0, and its cursor anywhere from the end of that head on. Then it writes each word of its " +
 		"head and its tail once, and no other word. Its tail starts at the cursor, and a static part has none.",
 	"Decode it from the same region and position, on a wire that has those words. Let the reader's end be at the " +
-		"cursor if the part is dynamic, and anywhere from the end of its head to the end of the wire if it is static. " +
-		"Then under any policy it gives the value, needs no leniency, and moves the reader's end over its tail.",
+		"cursor if the part is dynamic, and anywhere from the end of its head to the end of the wire if it is " +
+		"static. Then under any policy it gives the value, needs no leniency, and moves the reader's end over its tail.",
 	"Let the strict decoder accept a part on any wire, with the reader's end anywhere from the end of the part's " +
 		"head to the end of the wire, and let the result meet the side conditions. Then the head, and the words that " +
 		"the reader's end moved over, are the encoding of the result with the cursor where that end was. " +
@@ -75,7 +75,8 @@ func (j *judge) account() {
 		if len(steps) > 0 {
 			ran = append(ran, j.Rules.Uses(row)...)
 		} else if !j.OnlyChanged {
-			j.leaveOpen(lead{finding: finding{says: "The form " + row.Name + " has no step. Try a higher --max-parts."}})
+			says := "The form " + row.Name + " has no step. Try a higher --max-parts."
+			j.leaveOpen(lead{finding: finding{says: says}})
 		}
 		hasGap := slices.ContainsFunc(steps, func(s *step) bool { return s.gap != nil })
 		if !hasGap && slices.ContainsFunc(steps, func(s *step) bool { return s.finished > 0 }) {

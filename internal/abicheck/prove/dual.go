@@ -94,7 +94,8 @@ func (d *decoding) unchecked(point smt.Int, write span) func(*example) finding {
 			if !e.holds(read.has(point)) {
 				continue
 			}
-			says := fmt.Sprintf("The strict decoder accepts %s in word %d, but the encoding of its result has %s there.",
+			says := fmt.Sprintf("The strict decoder accepts %s in word %d, "+
+				"but the encoding of its result has %s there.",
 				e.content(read), e.value(point), e.content(write))
 			return finding{[]origin{decoderAt(read.from), encoderAt(write.from)},
 				says + " It must call r.Lenient on every word that the encoder would not write."}

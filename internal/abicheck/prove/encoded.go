@@ -30,7 +30,8 @@ func (w *writer) checkEncoding(s site, encode encodeFunc) *encoding {
 	w.checkChildren(e)
 	p.require(claim.Tiling,
 		returned.otherwise(tail.size.AtLeast(zero),
-			"The encoder returns %d as the end of its tail, which is before the cursor %d that it was given.", e.end, e.cursor),
+			"The encoder returns %d as the end of its tail, which is before the cursor %d that it was given.",
+			e.end, e.cursor),
 		e.tiles(p.natural(s.prefix+"point", longestWire)))
 	if !p.dynamic {
 		facts := []fact{returned.otherwise(tail.size.Is(zero),
@@ -78,11 +79,14 @@ func (e *encoding) tiles(point smt.Int) fact {
 		own := fmt.Sprintf("The node's head is %s, and its tail is %s.", x.extent(e.headSpan()), x.extent(e.tailSpan()))
 		switch word := x.value(point); {
 		case len(what) == 0:
-			return finding{[]origin{encoderAt(e.returned)}, fmt.Sprintf("The encoder never writes word %d. %s", word, own)}
+			return finding{[]origin{encoderAt(e.returned)},
+				fmt.Sprintf("The encoder never writes word %d. %s", word, own)}
 		case !x.holds(isOwn):
-			return finding{origins, fmt.Sprintf("The encoder writes %s to word %d, which is not its own. %s", what[0], word, own)}
+			return finding{origins, fmt.Sprintf("The encoder writes %s to word %d, which is not its own. %s",
+				what[0], word, own)}
 		default:
-			return finding{origins, fmt.Sprintf("The encoder writes both %s and %s to word %d.", what[0], what[1], word)}
+			return finding{origins, fmt.Sprintf("The encoder writes both %s and %s to word %d.",
+				what[0], what[1], word)}
 		}
 	}}
 }
@@ -95,7 +99,7 @@ func (e *encoding) writersOf(x *example, address smt.Int) (what []string, origin
 		}
 	}
 	for _, s := range e.writes {
-		note(s, s.sort.String(), s.from)
+		note(s, s.String(), s.from)
 	}
 	for _, c := range e.children {
 		note(c.headSpan(), "the head of "+c.name(), c.from)
@@ -129,7 +133,8 @@ func (w *writer) checkWrites(e *encoding) {
 	var labels []fact
 	for _, s := range e.writes {
 		labels = append(labels, encoderAt(s.from).otherwise(smt.Truth(s.role != model.RoleOffset),
-			"The encoder gives a plain number the role of an offset, which the byte wire would scale. Use w.Offset or w.Null."))
+			"The encoder gives a plain number the role of an offset, which the byte wire would scale. "+
+				"Use w.Offset or w.Null."))
 	}
 	p.require(claim.Labels, labels...)
 	for _, s := range e.writes {

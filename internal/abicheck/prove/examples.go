@@ -195,7 +195,7 @@ func (e *example) content(s span) string {
 	case s.sort == data:
 		return fmt.Sprintf("%#x", e.value(s.word))
 	}
-	return s.sort.String()
+	return s.String()
 }
 
 // String describes the node and its place.
@@ -212,7 +212,8 @@ func (e *example) String() string {
 	case n.isByteString():
 		traits = append(traits, count(e.int(n.content.bytes), "byte"))
 	case n.Kind.IsChoice():
-		traits = append(traits, fmt.Sprintf("branch %d, whose payload is %s", n.content.branch, e.layoutOf(n.content.branch)))
+		traits = append(traits, fmt.Sprintf("branch %d, whose payload is %s",
+			n.content.branch, e.layoutOf(n.content.branch)))
 	default:
 		const partsNamed = 3
 		for i := range min(len(n.parts), partsNamed) {

@@ -65,7 +65,8 @@ func TestEachFaultyFileHasOneCauseOnItsOwnLine(t *testing.T) {
 			continue
 		}
 		cause := r.Causes[0]
-		if cause.Rule != c.rule || cause.Where != fmt.Sprint("mine.go:", c.line) || !strings.Contains(cause.Says, c.says) {
+		if cause.Rule != c.rule || cause.Where != fmt.Sprint("mine.go:", c.line) ||
+			!strings.Contains(cause.Says, c.says) {
 			t.Errorf("%s: %+v", name, cause)
 		}
 		replays(t, o, r)
@@ -81,7 +82,8 @@ func TestEachExampleIsProvedAndItsTwinRefuted(t *testing.T) {
 		o := quick(t, model.Solcore, file(example.Twin))
 		o.NoCrossCheck = true
 		r := prove(t, o)
-		if r.Law(t1).Verdict != laws.Violated || len(r.Causes) != 1 || !strings.HasPrefix(r.Causes[0].Where, "mine.go:") {
+		if r.Law(t1).Verdict != laws.Violated || len(r.Causes) != 1 ||
+			!strings.HasPrefix(r.Causes[0].Where, "mine.go:") {
 			t.Fatalf("the twin of %s: %v, with the causes %+v", example.Name, r.Err(), r.Causes)
 		}
 		t.Logf("%s: %+v", example.Name, r.Causes[0])

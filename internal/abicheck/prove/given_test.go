@@ -144,7 +144,8 @@ func TestALoopThatIsCutShortDoesNotShowThatAConditionIsIdle(t *testing.T) {
 
 func TestADecoderThatAsksThePolicyIsListedWithIt(t *testing.T) {
 	o := quick(t, model.Solcore, changing("r.Bool"+decoder+
-		"if x := r.Atom(at); x.GtUint64(1) { if !r.Allows(model.Trailing) { r.Lenient(model.BoolWord, at) }; x.SetOne() } }"))
+		"if x := r.Atom(at); x.GtUint64(1) { "+
+		"if !r.Allows(model.Trailing) { r.Lenient(model.BoolWord, at) }; x.SetOne() } }"))
 	o.Laws, o.NoCrossCheck, o.NoDrawings = []string{t1}, true, false
 	want := laws.Tolerance{Leniency: model.Trailing, Where: "mine.go:4", Asked: true, Allowed: true}
 	if got := prove(t, o).Proof.Specification.Forms[0].Layout.LetsThrough; !slices.Contains(got, want) {

@@ -57,7 +57,8 @@ func (p *path) layOut() *node {
 	}
 	p.blame(claim.Layout, layoutFunction, func() { n.frame = n.rule.Layout(p, n.parts, n.size) })
 	p.dynamic = p.decide(n.frame.Dynamic)
-	facts := []fact{p.here().otherwise(n.frame.Inner.AtLeast(zero), "The layout has an Inner of %d words.", n.frame.Inner)}
+	facts := []fact{p.here().otherwise(n.frame.Inner.AtLeast(zero),
+		"The layout has an Inner of %d words.", n.frame.Inner)}
 	for _, each := range p.invariants {
 		facts = append(facts, p.here().otherwise(each.of(n.frame.Layout),
 			"The layout has a head of %d words, and the other steps assume that "+each.says+".", n.frame.Head))

@@ -50,7 +50,8 @@ func (j *judge) refute(ctx context.Context) {
 		isUseful := len(open) > 0 || line.Example == ""
 		hasTime := tried < maxFailures && triedOfForm[f.title] < maxFailuresOfForm
 		isDone := ctx.Err() != nil || j.AnyCase && j.hasConfirmed()
-		if isDone || len(affected) == 0 || !isFirst && !(isUseful && hasTime) {
+		isWorthTrying := isFirst || isUseful && hasTime
+		if isDone || len(affected) == 0 || !isWorthTrying {
 			j.leads = append(j.leads, lead{form: f.form, laws: namesOf(affected)})
 			continue
 		}

@@ -22,7 +22,7 @@ const (
 func (j *judge) crossCheck(ctx context.Context) error {
 	forms := formsOf(j.Rules.Dialect, j.MaxParts)
 	for _, row := range j.Rules.Dialect.Forms() {
-		if ctx.Err() != nil {
+		if isStopped := ctx.Err() != nil; isStopped { // which the caller reports
 			break
 		}
 		var last form
@@ -74,7 +74,8 @@ func (j *judge) takeSamples(f form, found []laws.LawResult) {
 				law.Counterexample = e
 			}
 			j.leads = append(j.leads, lead{form: f, laws: []string{law.Name}, isSample: true, finding: finding{
-				says: "The steps show no fault, but the real codec fails on " + e.Type + " = " + e.Value + ". " + e.Why}})
+				says: "The steps show no fault, but the real codec fails on " +
+					e.Type + " = " + e.Value + ". " + e.Why}})
 		}
 	}
 }

@@ -32,7 +32,8 @@ func markdown(r *laws.Result) string {
 		switch {
 		case s.Chart != nil:
 		case s.Folded:
-			add("\n<details><summary>" + markup.Text(s.Title) + "</summary>\n\n" + lawsMarkdown(r, s.Laws) + "</details>\n")
+			add("\n<details><summary>" + markup.Text(s.Title) + "</summary>\n\n" +
+				lawsMarkdown(r, s.Laws) + "</details>\n")
 		case s.Laws != nil:
 			for i, law := range s.Laws {
 				add("\n### " + markup.Text(law.Name) + "\n\n" + lawsMarkdown(r, s.Laws[i:i+1]))

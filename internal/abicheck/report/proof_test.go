@@ -56,7 +56,8 @@ var formatsForPeople = []string{"text", "markdown", "html", "junit"}
 func requireInOrder(t *testing.T, r *laws.Result, parts ...string) {
 	t.Helper()
 	for _, format := range formatsForPeople {
-		rest, found := readable(r, format), true
+		rest := readable(r, format)
+		var found bool
 		for _, part := range parts {
 			if _, rest, found = strings.Cut(rest, part); !found {
 				t.Errorf("%s lacks %q, or has it too early", format, part)
@@ -69,7 +70,8 @@ func requireInOrder(t *testing.T, r *laws.Result, parts ...string) {
 func requireValid(t *testing.T, r *laws.Result) {
 	t.Helper()
 	schema := testenv.Must(jsonschema.NewCompiler().Compile(testenv.Root("docs", "report.schema.json")))
-	if err := schema.Validate(testenv.Must(jsonschema.UnmarshalJSON(strings.NewReader(render(r, "json"))))); err != nil {
+	report := testenv.Must(jsonschema.UnmarshalJSON(strings.NewReader(render(r, "json"))))
+	if err := schema.Validate(report); err != nil {
 		t.Error(err)
 	}
 }
@@ -105,14 +107,16 @@ func TestARedProofOpensWithItsCauseOnce(t *testing.T) {
 	requireValid(t, r)
 	summary, _, _ := strings.Cut(readable(r, "text"), "The theorem that was to be proved")
 	if !strings.HasPrefix(summary, "VIOLATED") || len(r.Causes) != 1 || !strings.Contains(summary, ", at rules.go:") ||
-		strings.Count(summary, "Smallest counterexample") != 1 || strings.Count(readable(r, "text"), r.Causes[0].Says) != 1 {
+		strings.Count(summary, "Smallest counterexample") != 1 ||
+		strings.Count(readable(r, "text"), r.Causes[0].Says) != 1 {
 		t.Error(summary)
 	}
 }
 
 // released is a proof from before reports had layouts or causes.
 func released() *laws.Result {
-	return testenv.Must(laws.Merge(testenv.Must(laws.ParseResult(testenv.Must(os.ReadFile("testdata/released-proof.json"))))))
+	text := testenv.Must(os.ReadFile("testdata/released-proof.json"))
+	return testenv.Must(laws.Merge(testenv.Must(laws.ParseResult(text))))
 }
 
 func TestAReleasedProofStillRenders(t *testing.T) {
@@ -124,7 +128,8 @@ func TestAReleasedProofStillRenders(t *testing.T) {
 
 func TestCausesAndLeanInEveryFormat(t *testing.T) {
 	r := released()
-	r.Causes = []laws.Cause{{Rule: "Array.Encode", Where: "<b>.go:7", Says: "It cuts n.", Laws: []string{r.Laws[0].Name}}}
+	r.Causes = []laws.Cause{{Rule: "Array.Encode", Where: "<b>.go:7", Says: "It cuts n.",
+		Laws: []string{r.Laws[0].Name}}}
 	requireInOrder(t, r, "What went wrong", "Array.Encode, at <b>.go:7", "It cuts n.", "A real case violates 1 law.")
 
 	r = released()

@@ -48,7 +48,8 @@ func specification(r *laws.Result) (sections []section) {
 				Layouts: []layoutView{viewLayout("", f.Layout)}})
 		}
 	}
-	sections = append(sections, section{Title: "How to read the layouts", Facts: listed(append(slices.Clip(legend), leniencyLegend(r)))})
+	sections = append(sections, section{Title: "How to read the layouts",
+		Facts: listed(append(slices.Clip(legend), leniencyLegend(r)))})
 	if spec.Source == nil {
 		return slices.Concat(sections, changed, withHeading("The rules", "These are the dialect's own.", kept))
 	}

@@ -74,7 +74,8 @@ func TestWhatGoLeavesOpenIsRefused(t *testing.T) {
 func TestANilWordIsRefused(t *testing.T) {
 	rules := testenv.Must(load(input("nil-word"))).Mixed()
 	n := testenv.Must(rules.Codec().Compile(&model.Type{Kind: model.Uint, Size: 256}))
-	if got := failureOf(func() { _, _ = n.Encode(&model.Value{}) }); !strings.Contains(got, "mine.go:9: this *Word is nil") {
+	got := failureOf(func() { _, _ = n.Encode(&model.Value{}) })
+	if !strings.Contains(got, "mine.go:9: this *Word is nil") {
 		t.Error(got)
 	}
 }
@@ -144,8 +145,9 @@ func TestAnItemThatRunsLateSeesWordsAsTheyWereAtEach(t *testing.T) {
 		t.Error(r.events)
 	}
 	writing := strings.Replace(source, "done.BitLen()", "done.Not(&done).BitLen()", 1)
-	if _, failure := decode(writing); !strings.Contains(failure, "mine.go:10: the function given to Each changes a Word") {
-		t.Error(failure)
+	_, refusal := decode(writing)
+	if !strings.Contains(refusal, "mine.go:10: the function given to Each changes a Word") {
+		t.Error(refusal)
 	}
 }
 
@@ -182,7 +184,8 @@ func TestEachFormHasTheRuleThatTheModelGivesIt(t *testing.T) {
 		}
 		own := d.Rules()
 		for _, form := range d.Forms() {
-			if isChanged := fmt.Sprint(want.Of(form)) != fmt.Sprint(own.Of(form)); rules.For(form).IsChanged() != isChanged {
+			isChanged := fmt.Sprint(want.Of(form)) != fmt.Sprint(own.Of(form))
+			if rules.For(form).IsChanged() != isChanged {
 				t.Errorf("%s: %s is changed: %t", d, form.Name, isChanged)
 			}
 		}

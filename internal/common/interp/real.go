@@ -36,7 +36,7 @@ func (p *Program) onNumbers(layout, encode, decode value, isMixed bool) model.Ru
 	}
 }
 
-// onRealCodec adapts a stock function for a call from interpreted code. A Layout is run once for a type, and needs none.
+// onRealCodec adapts a stock function for a call from interpreted code. A Layout runs once a type, and needs none.
 func onRealCodec(compiled reflect.Value) func(args []value) value {
 	switch f := compiled.Interface().(type) {
 	case func(*model.Writer, int, int) int:

@@ -99,7 +99,8 @@ func (c *compiler) assign(targets, sources []ast.Expr) stmt {
 	values := c.several(sources)
 	var stores []store
 	for _, target := range targets {
-		if name, isName := ast.Unparen(target).(*ast.Ident); isName && c.info.Uses[name] != nil && c.typeOf(name) == "*Rules" {
+		name, isName := ast.Unparen(target).(*ast.Ident)
+		if isName && c.info.Uses[name] != nil && c.typeOf(name) == "*Rules" {
 			c.refuse(target, "assign a pointer to the rules in a statement of its own")
 		}
 		stores = append(stores, c.store(target))

@@ -44,7 +44,8 @@ func TestABrokenSolverFailsWithItsOwnMessage(t *testing.T) {
 		s := mock(t, script)
 		s.Name()
 		answer := ask(s)
-		if answer != smt.Unknown || s.Err == nil || !strings.Contains(s.Err.Error(), want) || len(s.Err.Error()) > 3000 {
+		if answer != smt.Unknown || s.Err == nil || !strings.Contains(s.Err.Error(), want) ||
+			len(s.Err.Error()) > 3000 {
 			t.Errorf("%s gives %s and %.3000v, want %q", script, answer, s.Err, want)
 		}
 	}
@@ -70,7 +71,8 @@ func TestASolverThatNeverAnswersIsGivenUp(t *testing.T) {
 }
 
 func TestAQuestionWithNoModelIsNotLeftAsserted(t *testing.T) {
-	s := mock(t, polite(`*check-sat*) echo ${answer:-sat};; *get-value*) echo '((x ?))'; answer=unsat;; *pop*) answer=;;`))
+	s := mock(t, polite(`*check-sat*) echo ${answer:-sat};; `+
+		`*get-value*) echo '((x ?))'; answer=unsat;; *pop*) answer=;;`))
 	scope := s.NewScope()
 	if answer, _ := scope.Solve(smt.FreeBool("p"), []smt.Term{smt.FreeInt("x", 1)}); answer != smt.Unknown {
 		t.Error(answer)

@@ -86,7 +86,8 @@ type productions struct{ leaves, others []string }
 
 var expressions = map[sort]productions{
 	anInt: {
-		[]string{"{small}", "{=int}", "{=int}", "{=int}", "{=int}", "{=Layout}.Head", "{=Frame}.Inner", "len({=[]Layout})",
+		[]string{"{small}", "{=int}", "{=int}", "{=int}", "{=int}", "{=Layout}.Head",
+			"{=Frame}.Inner", "len({=[]Layout})",
 			"{=*Writer}.Len()", "{=*Writer}.Branch()", "{=*Writer}.Frame().Inner", "{=*Writer}.Bits()",
 			"{=*Reader}.Branches()", "{=*Reader}.Frame().Head", "{=*Rules}.TagBytes"},
 		[]string{"({int} + {int})", "({int} - {int})", "({int} * {small})", "({=int} * {=int})", "(-{=int})",
@@ -134,17 +135,18 @@ var statements = productions{
 }
 
 var words = map[string][]string{
-	"small":    {"0", "1", "1", "2", "3", "5", "(-1)", "(-4)"},
-	"divisor":  {"1", "2", "3", "32", "-1", "-3", "256"},
-	"shift":    {"0", "1", "2", "3", "5", "8"},
-	"bits":     {"0", "1", "8", "64", "130", "255", "256", "300"},
-	"constant": {"1", "2", "3", "4", "6", "7", "31", "32", "255", "-2", "65535", "(1 << 32)", "(1 << 62)", "(-1 << 59)"},
-	"order":    {"<", "<=", ">", ">=", "==", "!="},
-	"compare":  {"Eq", "Lt", "Gt"},
-	"binary":   {"And", "Or", "Xor", "Add", "Sub"},
-	"unary":    {"Not", "Neg", "Set"},
-	"nullary":  {"SetOne", "SetAllOne", "Clear"},
-	"shifter":  {"Lsh", "Rsh", "SRsh"},
+	"small":   {"0", "1", "1", "2", "3", "5", "(-1)", "(-4)"},
+	"divisor": {"1", "2", "3", "32", "-1", "-3", "256"},
+	"shift":   {"0", "1", "2", "3", "5", "8"},
+	"bits":    {"0", "1", "8", "64", "130", "255", "256", "300"},
+	"constant": {"1", "2", "3", "4", "6", "7", "31", "32", "255", "-2", "65535",
+		"(1 << 32)", "(1 << 62)", "(-1 << 59)"},
+	"order":   {"<", "<=", ">", ">=", "==", "!="},
+	"compare": {"Eq", "Lt", "Gt"},
+	"binary":  {"And", "Or", "Xor", "Add", "Sub"},
+	"unary":   {"Not", "Neg", "Set"},
+	"nullary": {"SetOne", "SetAllOne", "Clear"},
+	"shifter": {"Lsh", "Rsh", "SRsh"},
 }
 
 // deepest is the depth from which only leaves are chosen, and at which a statement is still written in full.

@@ -88,9 +88,11 @@ func stockSeeds() (seeds []seed) {
 		for _, form := range d.Forms() {
 			var names []string
 			for _, function := range reflect.ValueOf(rules.Of(form)).Fields() {
-				names = append(names, strings.TrimPrefix(filepath.Ext(runtime.FuncForPC(function.Pointer()).Name()), "."))
+				qualified := runtime.FuncForPC(function.Pointer()).Name()
+				names = append(names, strings.TrimPrefix(filepath.Ext(qualified), "."))
 			}
-			stock["Change"] = fmt.Sprintf("func Change(r *Rules) {\nr.%s = Rule{%s}\n}", form.Rule, strings.Join(names, ", "))
+			stock["Change"] = fmt.Sprintf("func Change(r *Rules) {\nr.%s = Rule{%s}\n}",
+				form.Rule, strings.Join(names, ", "))
 			if text := stock.file(); !seen[text] {
 				seen[text] = true
 				seeds = append(seeds, seed{d, text})

@@ -372,7 +372,8 @@ func TestAStepCountsOnlyWhereItHadSomethingToCheck(t *testing.T) {
 		kind := step.Production.Node.Type().Kind
 		hasOffset := class.Layout.Dynamic && kind != model.Pair
 		fitsInBytes := (step.State.Cursor()+class.Tail)*model.WordBytes < 1<<7
-		offsets, bytes := claim.Needs{Static: claim.Offsets, Dynamic: claim.Offsets | claim.Tiling}, claim.Needs{Static: claim.ByteWrap, Dynamic: claim.ByteWrap}
+		offsets := claim.Needs{Static: claim.Offsets, Dynamic: claim.Offsets | claim.Tiling}
+		bytes := claim.Everywhere(claim.ByteWrap)
 		if outcome.Failed != 0 || outcome.Meets(offsets) != hasOffset || outcome.Meets(bytes) != fitsInBytes ||
 			outcome.Meets(claim.Needs{}) || outcome.Meets(claim.Needs{Static: claim.Static}) == class.Layout.Dynamic {
 			t.Fatalf("%s: %+v", l.Describe(step.State, step.Production), outcome)

@@ -44,7 +44,8 @@ type Checker struct {
 
 // NewChecker returns a checker of those conditions.
 func NewChecker(layouts *enum.Layouts, needs claim.Needs) *Checker {
-	c := &Checker{layouts: layouts, needs: claim.Needs{Static: withFoundations(needs.Static), Dynamic: withFoundations(needs.Dynamic)}}
+	c := &Checker{layouts: layouts,
+		needs: claim.Needs{Static: withFoundations(needs.Static), Dynamic: withFoundations(needs.Dynamic)}}
 	c.traced = model.Encoder{Scale: model.WordOffsets, Probing: &c.probing, Trace: &model.Trace{}}
 	c.plain = model.Encoder{Scale: model.WordOffsets, Probing: &c.probing}
 	c.bytes = model.Encoder{Scale: model.ByteOffsets, Probing: &c.probing}

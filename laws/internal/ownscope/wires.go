@@ -17,7 +17,8 @@ import (
 )
 
 var (
-	wireLaws = &Group{[]*claim.Law{section, decodeStable, claim.StrictSection, strictRefines, decodeBounded}, checkWires}
+	wireLaws = &Group{[]*claim.Law{section, decodeStable, claim.StrictSection, strictRefines, decodeBounded},
+		checkWires}
 
 	section = &claim.Law{Name: "section", Title: "Lenient decoding gives two wires one value", Witness: true,
 		Statement: "encode(decode w) = w is false for the lenient decoder: each leniency gives two wires one value."}

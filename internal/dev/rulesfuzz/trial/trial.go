@@ -156,8 +156,9 @@ func (t *trial) load(change func(*model.Rules)) (ok bool) {
 	if !slices.Equal(interpreted.Changes(), changes) || interpreted.TagBytes != t.compiled.TagBytes {
 		t.report("it changes %v, and compiled %v", interpreted.Changes(), changes)
 	}
+	isChanged := func(name string) bool { return slices.Contains(changes, name) }
 	for _, form := range t.Dialect.Forms() {
-		if slices.ContainsFunc(t.compiled.Uses(form), func(name string) bool { return slices.Contains(changes, name) }) {
+		if slices.ContainsFunc(t.compiled.Uses(form), isChanged) {
 			t.changed = append(t.changed, form)
 		}
 	}

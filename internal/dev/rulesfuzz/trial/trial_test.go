@@ -26,7 +26,7 @@ func TestEachCheckCanFail(t *testing.T) {
 	}
 	for want, plant := range map[string]func(*model.Rule){
 		"":                      func(*model.Rule) {},
-		"on symbols, Layout":    func(r *model.Rule) { r.Layout = func([]model.Layout, int) (f model.Frame) { return f } },
+		"on symbols, Layout":    func(r *model.Rule) { r.Layout = model.Solcore.Rules().Unit.Layout },
 		"encoding of":           func(r *model.Rule) { r.Encode = func(*model.Writer, int, int) int { panic(0) } },
 		"strict policy accepts": func(r *model.Rule) { r.Decode = func(r *model.Reader, at int) { r.Atom(at) } },
 		"it is proved, and for": func(r *model.Rule) { r.Decode = func(*model.Reader, int) {} },
