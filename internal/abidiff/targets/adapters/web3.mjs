@@ -66,6 +66,10 @@ const otherWays = {
       return parameters.every(canBeSimplified) && { wire: library.encodeParameters(typed(types), values) };
     },
   },
+  selector: {
+    encodeEventSignature: ({ signature }) => ({ wire: library.encodeEventSignature(signature).slice(0, 10) }),
+    encodeErrorSignature: ({ signature }) => ({ wire: library.encodeErrorSignature(signature).slice(0, 10) }),
+  },
   'decode-call': {
     'without the selector': ({ abi, wire }) => ({
       found: abi.name,
