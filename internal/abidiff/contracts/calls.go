@@ -172,7 +172,7 @@ func (d *deployment) runRealCalls(trials []*trial) (used []bool) {
 		}
 		outcome := d.world.Call(evm.Scene{State: now.state, Codeless: codeless}, m, evm.Effects)
 		used[i] = used[i] || m.To != d.at && outcome.OK
-		if outcome.OK && len(outcome.Writes) > 0 {
+		if outcome.ChangesState() {
 			now = now.then(m, outcome)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/core/vm"
+	"github.com/ethereum/go-ethereum/params"
 
 	"example.com/abicheck/internal/abidiff/evm"
 	"example.com/abicheck/model"
@@ -65,7 +66,7 @@ func (t *trial) mayLackImplementation(own run) bool {
 	return false
 }
 
-// checkValue sends one wei to a function that should refuse it. A library's functions never look.
+// checkValue sends a wei, and then an ether, to a function that should refuse it. A library's functions never look.
 func (t *trial) checkValue() {
 	s := t.firstSample(func(s *sample) bool { return s.succeeds && s.wei.IsZero() })
 	if s == nil || t.source.Library || t.item.Mutability == "payable" {
@@ -73,11 +74,14 @@ func (t *trial) checkValue() {
 	}
 	b := t.newBaseline(s.attempt)
 	paying := b.attempt
-	paying.wei.SetOne()
-	if paid := t.run(paying, s.wire, 0); paid.OK && paid.Missing == nil {
-		t.add(&Finding{Kind: Payable, Causes: []Cause{TakesValue}, Value: "1",
-			Detail: "The ABI says that it is " + t.item.Mutability + ", and it succeeds when it is sent 1 wei.",
-		}, b.attempt, b.run, paid)
+	for _, wei := range []uint64{params.Wei, params.Ether} {
+		paying.wei.SetUint64(wei)
+		if paid := t.run(paying, s.wire, 0); paid.OK && paid.Missing == nil {
+			const text = "The ABI says that it is %s, and it succeeds when it is sent %d wei."
+			t.add(&Finding{Kind: Payable, Causes: []Cause{TakesValue}, Value: paying.wei.Dec(),
+				Detail: fmt.Sprintf(text, t.item.Mutability, wei)}, b.attempt, b.run, paid)
+			return
+		}
 	}
 }
 

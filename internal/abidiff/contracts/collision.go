@@ -2,6 +2,7 @@ package contracts
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -19,7 +20,7 @@ type operand struct {
 // These bound the search for operands that lie side by side in a hash's input.
 const (
 	maxOperands  = 24
-	maxSeparator = 64
+	maxSeparator = 512
 )
 
 func (o operand) unit() int {
@@ -86,9 +87,9 @@ func (t *trial) checkCollisions(b *baseline) {
 }
 
 // separators returns the first few runs of bytes that lie between left and right in some input.
-func separators(inputs [][]byte, left, right []byte) (found [][]byte) {
-	for _, input := range inputs {
-		_, rest, hasLeft := bytes.Cut(input, left)
+func separators(hashed []evm.Hash, left, right []byte) (found [][]byte) {
+	for _, h := range hashed {
+		_, rest, hasLeft := bytes.Cut(h.Input, left)
 		between, _, hasRight := bytes.Cut(rest, right)
 		isKnown := slices.ContainsFunc(found, func(other []byte) bool { return bytes.Equal(other, between) })
 		if hasLeft && hasRight && len(between) <= maxSeparator && !isKnown && len(found) < 2 {
@@ -98,55 +99,98 @@ func separators(inputs [][]byte, left, right []byte) (found [][]byte) {
 	return found
 }
 
-// collide tries two cuts of one run of bytes into two operands and what separates them:
+// A recut is two ways to cut one run of bytes into two operands, with the separator between them.
+type recut struct{ one, another [2][]byte }
+
+// recuts moves the boundary each way, since a limit on a length or the type of an element may forbid one of them.
+// With no separator the baseline is one of the cuts, and a unit changes sides. Otherwise they are:
 //
-//	left | separator | right separator tail
-//	left separator right | separator | tail
-//
-// With no separator the baseline itself is one of them, and the other gives left's last unit to right.
+//	left | separator | middle separator right
+//	left separator middle | separator | right
+func recuts(left, separator, right []byte, unit int) (all []recut) {
+	if len(separator) > 0 {
+		for _, middle := range [][]byte{right, nil} {
+			all = append(all, recut{[2][]byte{left, slices.Concat(middle, separator, right)},
+				[2][]byte{slices.Concat(left, separator, middle), right}})
+		}
+		return all
+	}
+	whole := slices.Concat(left, right)
+	for _, at := range []int{len(left) - unit, len(left) + unit} {
+		if at >= 0 && at <= len(whole) {
+			all = append(all, recut{[2][]byte{left, right}, [2][]byte{whole[:at:at], whole[at:]}})
+		}
+	}
+	return all
+}
+
 func (t *trial) collide(b *baseline, which [2]int, left, separator, right []byte) bool {
 	operands := operandsOf(t.item.Args, &b.value)
 	unit := max(operands[which[0]].unit(), operands[which[1]].unit())
-	if len(left) < unit || len(right) < unit {
-		return false
+	for _, cuts := range recuts(left, separator, right, unit) {
+		first, second := t.runWith(b, which, cuts.one), t.runWith(b, which, cuts.another)
+		if first == nil || second == nil || !first.OK || !second.OK {
+			continue
+		}
+		whole := slices.Concat(cuts.one[0], separator, cuts.one[1])
+		i := slices.IndexFunc(first.Hashed, func(h evm.Hash) bool {
+			return bytes.Contains(h.Input, whole) && second.hashes(h.Input)
+		})
+		if i < 0 || !t.comesFromBoth(b, which, cuts.one, first.Hashed[i].Input) {
+			continue
+		}
+		digest := first.Hashed[i].Digest()
+		if isToldApart(first, second, digest) {
+			t.doubt = cmp.Or(t.doubt, "two argument lists reach one hash, which is then hashed with what tells them "+
+				"apart; whether it is also compared or signed was not seen")
+			return false
+		}
+		format := t.arguments().format
+		t.add(&Finding{Kind: Collision, Causes: []Cause{PackedAlike},
+			Form: fmt.Sprintf("the boundary between %s and %s moved", operands[which[0]].path, operands[which[1]].path),
+			Detail: fmt.Sprintf("%s and %s pack alike, and both calls reach the hash %#x.", format(&first.value),
+				format(&second.value), digest),
+		}, b.attempt, first.run, second.run)
+		return true
 	}
-	one := [2][]byte{left, right}
-	another := [2][]byte{left[:len(left)-unit], slices.Concat(left[len(left)-unit:], right)}
-	if len(separator) > 0 {
-		one[1] = slices.Concat(right, separator, right)
-		another = [2][]byte{slices.Concat(left, separator, right), right}
-	}
-	whole := slices.Concat(one[0], separator, one[1])
-	first, second := t.runWith(b, which, one), t.runWith(b, which, another)
-	if first == nil || second == nil || !first.OK || !second.OK {
-		return false
-	}
-	i := slices.IndexFunc(first.Hashed, func(input []byte) bool {
-		return bytes.Contains(input, whole) && second.hashes(input)
-	})
-	if i < 0 {
-		return false
-	}
-	// The input must come from both operands, and not just look as if it did.
-	for k := range one {
-		control := one
-		control[k] = bytes.Clone(one[k])
+	return false
+}
+
+// comesFromBoth reports whether a hash's input changes with each operand, and does not just look as if it held them.
+func (t *trial) comesFromBoth(b *baseline, which [2]int, packed [2][]byte, input []byte) bool {
+	for k := range packed {
+		control := packed
+		control[k] = bytes.Clone(packed[k])
 		control[k][len(control[k])-1] ^= 1
-		if other := t.runWith(b, which, control); other != nil && other.hashes(first.Hashed[i]) {
+		if other := t.runWith(b, which, control); other != nil && other.hashes(input) {
 			return false
 		}
 	}
-	format := t.arguments().format
-	t.add(&Finding{Kind: Collision, Causes: []Cause{PackedAlike},
-		Form: fmt.Sprintf("the boundary between %s and %s moved", operands[which[0]].path, operands[which[1]].path),
-		Detail: fmt.Sprintf("%s and %s pack alike, and both calls reach the hash %#x.", format(&first.value),
-			format(&second.value), model.Keccak(string(first.Hashed[i]))),
-	}, b.attempt, first.run, second.run)
 	return true
 }
 
+// isToldApart reports whether a digest is seen only in the inputs of other hashes, none of which both calls have.
+func isToldApart(first, second *baseline, digest []byte) (isHashedAgain bool) {
+	isInSlot := func(slot evm.Slot) bool {
+		return bytes.Equal(slot.Key[:], digest) || bytes.Equal(first.Found(slot).Bytes(), digest)
+	}
+	if bytes.Contains(flatten(first.run), digest) || slices.ContainsFunc(first.Loaded(), isInSlot) {
+		return false
+	}
+	for _, h := range first.Hashed {
+		if !bytes.Contains(h.Input, digest) {
+			continue
+		}
+		if second.hashes(h.Input) {
+			return false
+		}
+		isHashedAgain = true
+	}
+	return isHashedAgain
+}
+
 func (b *baseline) hashes(input []byte) bool {
-	return slices.ContainsFunc(b.Hashed, func(other []byte) bool { return bytes.Equal(other, input) })
+	return slices.ContainsFunc(b.Hashed, func(h evm.Hash) bool { return bytes.Equal(h.Input, input) })
 }
 
 // runWith runs the baseline with two of its operands replaced. It returns nil if no values pack so.

@@ -21,9 +21,17 @@ import (
 // A sample is damaged by running wires near its encoding in its scene. A wire that solc decodes is compared with the
 // encoding of what it decodes to, and a difference is malleable. One that solc refuses should be refused.
 
-// maxDamagedFully is how many samples of a function get every probe at every place. The others get each probe once,
-// and only those that keep the arguments, since a decoder is the same on every way through the body.
+// maxDamagedFully is how many samples of a function get every probe at every place. The others get no cut wire and
+// no huge number, since a decoder is the same on every way through the body.
 const maxDamagedFully = 3
+
+// A depth says which probes a layer gets.
+type depth struct {
+	// isEverywhere puts each probe at each place, and movesEverywhere those that change only the layout.
+	// Otherwise a probe is made once for each sort of place.
+	isEverywhere, movesEverywhere bool
+	triesRefused                  bool
+}
 
 // A run is a call and what it did.
 type run struct {
@@ -86,6 +94,11 @@ func (t *trial) run(a attempt, wire []byte, maxWork int) run {
 	return run{m, outcome}
 }
 
+// rerun sends a run's wire again, as another attempt would.
+func (t *trial) rerun(a attempt, r run) run {
+	return t.run(a, r.message.Data[len(t.selector):], workNear(r.Work))
+}
+
 // newBaseline drops what was made up to no purpose. It also ties the made-up signer to the hashes that this call
 // checks, or a wire that changes a signed hash would not show it.
 func (t *trial) newBaseline(a attempt) *baseline {
@@ -119,14 +132,10 @@ func (t *trial) damage(b *baseline, s *sample, isFull bool) {
 	if at := b.MissingLibrary; at != nil {
 		t.doubt = cmp.Or(t.doubt, "it delegates to "+at.Hex()+", whose code is missing")
 	}
-	outer := t.arguments()
-	outer.value = &b.value
-	for _, sender := range []common.Address{stranger, deployer} {
-		wire := slices.Concat(b.wire, sender[:])
-		t.try(b, outer, damaged{wire, "an address after the arguments", TrailingBytes, len(b.wire)})
-	}
-	for _, l := range append([]layer{outer}, t.fieldsOf(b.attempt)...) {
-		t.damageLayer(b, l, isFull, isFull || !s.succeeds)
+	isNewWay := s.succeeds && slices.ContainsFunc(s.edges, func(e evm.Edge) bool { return !t.compared[e] })
+	undamaged := t.damageLayers(b, depth{isFull, isNewWay, isFull || !s.succeeds})
+	if isNewWay && undamaged != "" {
+		t.doubt = cmp.Or(t.doubt, "a call succeeds in which "+undamaged+" is not the encoding that --field names")
 	}
 	if s.succeeds {
 		t.checkCollisions(b)
@@ -136,23 +145,54 @@ func (t *trial) damage(b *baseline, s *sample, isFull bool) {
 	}
 }
 
-func (t *trial) damageLayer(b *baseline, l layer, isEverywhere, triesRefused bool) {
-	probes := suite.Probes
-	if isEverywhere && len(b.wire) <= maxWire {
-		probes = suite.ProbesEverywhere
+// damageLayers returns the path of a field that it had to pass over, if there is one.
+func (t *trial) damageLayers(b *baseline, how depth) (undamaged string) {
+	outer := t.arguments()
+	outer.value = &b.value
+	for _, sender := range []common.Address{stranger, deployer} {
+		wire := slices.Concat(b.wire, sender[:])
+		t.try(b, outer, damaged{wire, "an address after the arguments", TrailingBytes, len(b.wire)})
 	}
-	for _, p := range probes(l.node, l.value) {
+	if len(b.wire) > maxWire {
+		how.isEverywhere, how.movesEverywhere = false, false
+	}
+	fields, undamaged := t.fieldsOf(b.attempt)
+	for _, l := range append([]layer{outer}, fields...) {
+		for _, d := range slices.Concat(l.probes(how), l.layouts(b.Reads)) {
+			if l.path != "" {
+				d.form += " of " + l.path
+			}
+			if t.ctx.Err() == nil {
+				t.try(b, l, d)
+			}
+		}
+	}
+	return undamaged
+}
+
+func (l layer) probes(how depth) (all []damaged) {
+	var probes []suite.Probe
+	keepsValues := func(p suite.Probe) bool { return causeOf(p) == MovedBlock || causeOf(p) == Padding }
+	switch {
+	case how.isEverywhere:
+		probes = suite.ProbesEverywhere(l.node, l.value)
+	case how.movesEverywhere:
+		probes = slices.DeleteFunc(suite.ProbesEverywhere(l.node, l.value), func(p suite.Probe) bool {
+			return !keepsValues(p)
+		})
+		probes = append(probes, slices.DeleteFunc(suite.Probes(l.node, l.value), keepsValues)...)
+	default:
+		probes = suite.Probes(l.node, l.value)
+	}
+	for _, p := range probes {
 		cause := causeOf(p)
 		isRefused := cause == CutWire || cause == HugeNumber
-		if t.ctx.Err() != nil || cause == "" || isRefused && !triesRefused {
-			continue
+		if cause != "" && (how.triesRefused || !isRefused) {
+			form := fmt.Sprintf("%s, in %s at byte 0x%x", p.Form, p.Where, p.Address)
+			all = append(all, damaged{p.Wire, form, cause, p.Address})
 		}
-		form := fmt.Sprintf("%s, in %s at byte 0x%x", p.Form, p.Where, p.Address)
-		if l.path != "" {
-			form += " of " + l.path
-		}
-		t.try(b, l, damaged{p.Wire, form, cause, p.Address})
 	}
+	return all
 }
 
 func causeOf(p suite.Probe) Cause {
@@ -193,20 +233,26 @@ func (t *trial) compare(a attempt, encoding, other run, d damaged, l layer, v *m
 	if other.Missing != nil || t.isCutOff(encoding.Outcome) {
 		return
 	}
-	parting := t.errors.firstDifference(encoding.Outcome, other.Outcome)
-	if parting == nil {
-		return
+	if t.errors.firstDifference(encoding.Outcome, other.Outcome) == nil {
+		var isShown bool
+		if a, encoding, other, isShown = t.bringOut(a, encoding, other); !isShown {
+			return
+		}
 	}
+	parting := t.errors.firstDifference(encoding.Outcome, other.Outcome)
 	f := &Finding{Kind: Malleable, Causes: []Cause{d.cause}, Form: d.form, Parting: parting,
 		Detail: "Both wires decode to " + l.format(v) + ", and the outcomes differ."}
 	isDirt := d.cause == Padding || d.cause == DirtyValue
 	switch {
 	case t.isExplainedBySender(a, encoding, other):
-		if other.CallsItself {
+		if passesSenderOn(encoding, other) {
 			return // a multicall passes the sender on, and the function that uses it has the finding
 		}
 		f.Causes = []Cause{Forwarder}
 		f.Detail = "The last 20 bytes are taken for the sender, as ERC-2771 has it for a trusted forwarder."
+		if f.trustsAnyone = t.differsForAnyone(a, encoding, other); f.trustsAnyone {
+			f.Detail = "The last 20 bytes count from any caller. ERC-2771 allows that only from a trusted forwarder."
+		}
 	case isDirt && onlyCopiesDirt(encoding, other):
 		f.isCopied = true
 	case storesPastEmptyString(l, v, encoding, other):
@@ -234,6 +280,18 @@ func (t *trial) isExplainedBySender(a attempt, encoding, other run) bool {
 	return slices.ContainsFunc(senders, func(sender common.Address) bool {
 		return actsAsEncoding(encoding, sender) && actsAsEncoding(other, sender)
 	})
+}
+
+// passesSenderOn asks both runs, since a multicall appends nothing where the sender is the caller.
+func passesSenderOn(encoding, other run) bool { return encoding.PassesSenderOn || other.PassesSenderOn }
+
+// differsForAnyone reports whether two wires part for a caller that the contract neither knows nor asks about.
+func (t *trial) differsForAnyone(a attempt, encoding, other run) bool {
+	a.from = nobody
+	encoding, other = t.rerun(a, encoding), t.rerun(a, other)
+	// A stub would say that it is trusted.
+	mayAsk := slices.ContainsFunc(other.Calls, func(c evm.Call) bool { return bytes.Contains(c.Input, nobody[:]) })
+	return other.OK && !mayAsk && t.errors.firstDifference(encoding.Outcome, other.Outcome) != nil
 }
 
 // judgeRefused looks at a wire that solc refuses for memory parameters.

@@ -18,7 +18,9 @@ import (
 var (
 	deployer = common.HexToAddress("0xde9101e500000000000000000000000000000001")
 	stranger = common.HexToAddress("0x57a49e5000000000000000000000000000000002")
-	home     = common.HexToAddress("0xab1cab1c00000000000000000000000000000001")
+	// nobody is no argument and no constructor's caller, so no contract has a reason to trust it.
+	nobody = common.HexToAddress("0x90b0d10000000000000000000000000000000003")
+	home   = common.HexToAddress("0xab1cab1c00000000000000000000000000000001")
 )
 
 // A deployment is a contract in a state.
@@ -138,11 +140,7 @@ type linker struct {
 func (l linker) link(library string) [20]byte {
 	hash := model.Keccak(library)
 	at := common.BytesToAddress(hash[:])
-	name := library[strings.LastIndex(library, ":")+1:]
-	i := slices.IndexFunc(l.all, func(c *abijson.Contract) bool {
-		// Where a file lists no references, the placeholder has a hash of the library's full name.
-		return c.Name == name || library == fmt.Sprintf("$%.17x$", model.Keccak(c.Source+":"+c.Name))
-	})
+	i := findLibrary(l.all, library)
 	if i < 0 || l.linked[at] {
 		return at
 	}
@@ -151,4 +149,18 @@ func (l linker) link(library string) [20]byte {
 		l.state = l.state.WithCode(at, code)
 	}
 	return at
+}
+
+// findLibrary prefers the library's full name, since two files may each have one of its name.
+func findLibrary(all []*abijson.Contract, library string) int {
+	i := slices.IndexFunc(all, func(c *abijson.Contract) bool {
+		fullName := c.Source + ":" + c.Name
+		// Where a file lists no references, the placeholder has a hash of the full name.
+		return library == fullName || library == fmt.Sprintf("$%.17x$", model.Keccak(fullName))
+	})
+	if i >= 0 {
+		return i
+	}
+	name := library[strings.LastIndex(library, ":")+1:]
+	return slices.IndexFunc(all, func(c *abijson.Contract) bool { return c.Name == name })
 }

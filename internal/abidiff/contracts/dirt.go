@@ -72,8 +72,8 @@ func storesPastEmptyString(l layer, v *model.Value, encoding, other run) bool {
 		return false
 	}
 	const last = model.WordBytes - 1
-	wire := slices.Concat(other.message.Data, make([]byte, model.WordBytes))
 	withoutThose := func(r, counterpart run) run {
+		wire := slices.Concat(r.message.Data, make([]byte, model.WordBytes))
 		cleaned := *r.Outcome
 		cleaned.Writes = slices.DeleteFunc(slices.Clone(r.Writes), func(w evm.Write) bool {
 			followsZero := bytes.Contains(wire, slices.Concat(common.Hash{}.Bytes(), w.Value[:last]))

@@ -27,7 +27,8 @@
 //  3. A call that wrote a slot is made before the calls that read it, and the search goes on from there.
 //  4. The search may also make up storage, a signer, balances and the stubs' answers. A finding lists them.
 //
-// After each stage, the samples that succeeded on a new way are damaged: see damage.go.
+// After each stage, the samples that succeeded on a new way are damaged: see damage.go. A difference that only
+// another state would show is looked for in latent.go.
 //
 // # Invariants
 //

@@ -80,14 +80,18 @@ func fillFields(fields []*Field, args *model.Type, v *model.Value, s style) {
 	})
 }
 
-// fieldsOf returns the encodings inside some arguments. The search may have made some of them no encoding.
-func (t *trial) fieldsOf(a attempt) (inner []layer) {
+// fieldsOf returns the encodings inside some arguments. The search or the user may have put other bytes in a field,
+// and then it also returns the path of one such. Empty bytes have no other wire.
+func (t *trial) fieldsOf(a attempt) (inner []layer, other string) {
 	outer := a.value.Clone()
 	eachField(t.Fields, t.item.Args, &outer, func(f *Field, part *model.Value, path string) {
 		own := part.Bytes
 		wire, hasSelector := bytes.CutPrefix(own, f.selector)
 		v, err := f.node.Decode(wire, model.Strict)
 		if !hasSelector || err != nil {
+			if len(own) > 0 {
+				other = path
+			}
 			return
 		}
 		l := layer{node: f.node, value: v, path: path, start: t.startOf(&outer, part) + len(f.selector)}
@@ -100,7 +104,7 @@ func (t *trial) fieldsOf(a attempt) (inner []layer) {
 		}
 		inner = append(inner, l)
 	})
-	return inner
+	return inner, other
 }
 
 // startOf returns where in the calldata a byte string's bytes begin.

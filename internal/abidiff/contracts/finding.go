@@ -78,6 +78,7 @@ func compareExamples(a, b *Finding) int {
 	return cmp.Or(
 		by(func(f *Finding) bool { return f.succeeds[1] }),
 		by(func(f *Finding) bool { return !f.isCopied }),
+		by(func(f *Finding) bool { return f.trustsAnyone }),
 		by(func(f *Finding) bool { return !f.isMadeUp }),
 		by(func(f *Finding) bool { return f.Kind == Malleable && !f.succeeds[0] }), // a check is got round
 		a.gravity()-b.gravity(),

@@ -57,7 +57,7 @@ func foldContract(trials []*trial) (findings []*Finding) {
 	keyOf := func(f *Finding) string {
 		switch {
 		case f.isContractWide():
-			return fmt.Sprint(f.Kind, f.Causes[0], f.Field)
+			return fmt.Sprint(f.Kind, f.Causes[0], f.Field, f.trustsAnyone)
 		case f.isCopied:
 			return fmt.Sprint(f.Kind, f.Causes, f.Parting.In)
 		}
@@ -78,7 +78,7 @@ func foldProject(findings []*Finding) []*Finding {
 			return ""
 		}
 		e := entryOf(f)
-		return fmt.Sprint(e.Functions, e.Kind, e.Causes, e.PartsIn, f.Field, f.shape, f.Known)
+		return fmt.Sprint(e.Functions, e.Kind, e.Causes, e.PartsIn, f.Field, f.shape, f.Known, f.trustsAnyone)
 	}
 	return fold(findings, keyOf, func(kept *Finding, all []*Finding) {
 		for _, f := range all {

@@ -150,6 +150,8 @@ type Finding struct {
 	evidence
 	// isCopied is set if dirty bits are carried along with a value, and nothing is worked out from them.
 	isCopied, isCoderV1 bool
+	// trustsAnyone is set if the last 20 bytes count whoever the caller is, which ERC-2771 does not allow.
+	trustsAnyone bool
 }
 
 // An Earlier is a call that was made before a finding's two.
@@ -192,7 +194,7 @@ func compareRanks(a, b *Finding) int {
 	by := func(is func(f *Finding) bool) int { return first(is(a)) - first(is(b)) }
 	return cmp.Or(
 		by(func(f *Finding) bool {
-			return f.Causes[0] != Forwarder && (f.Kind != Lenient || f.Causes[0] != WrappedOffset)
+			return f.trustsAnyone || f.Causes[0] != Forwarder && (f.Kind != Lenient || f.Causes[0] != WrappedOffset)
 		}),
 		by(func(f *Finding) bool { return f.Kind != Lenient && !f.isCopied }),
 		slices.Index(kinds, a.Kind)-slices.Index(kinds, b.Kind),
@@ -211,6 +213,8 @@ func (f *Finding) headline() string {
 		return "Two argument lists that pack alike reach one hash"
 	case f.Kind == Payable:
 		return "A function that is not payable takes value"
+	case f.trustsAnyone:
+		return "The last 20 bytes of any caller's calldata change the outcome"
 	case f.Causes[0] == Forwarder:
 		return "Trailing bytes name the sender, as in ERC-2771"
 	case f.isCopied:

@@ -177,6 +177,7 @@ func (t *trial) finish() {
 		}
 	}
 	t.swapTails()
+	t.fillZeroSlots()
 	t.isFinished = t.ctx.Err() == nil
 }
 

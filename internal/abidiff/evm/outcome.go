@@ -7,6 +7,8 @@ import (
 
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/core/types"
+	"github.com/ethereum/go-ethereum/core/vm"
+	"github.com/ethereum/go-ethereum/crypto"
 	"github.com/holiman/uint256"
 
 	"example.com/abicheck/model"
@@ -35,6 +37,7 @@ type Write struct {
 }
 
 // A Call is one that leaves the contract. One to itself, to a precompile or to code that it delegates to does not.
+// What a frame called is undone with the frame.
 type Call struct {
 	To    common.Address
 	Value uint256.Int
@@ -74,17 +77,36 @@ type Trace struct {
 	MissingLibrary *common.Address
 	// IsPassedOn is set if there is more than one own frame.
 	IsPassedOn bool
-	// CallsItself is set if the contract delegated to its own address, as a multicall does.
-	CallsItself bool
+	// PassesSenderOn is set if the contract delegated to its own address with the calldata's last 20 bytes at the end,
+	// as a multicall does under ERC-2771.
+	PassesSenderOn bool
+	// ToItself is a digest of the inputs of the contract's calls to itself, whose branches are not its own.
+	ToItself [sha256.Size]byte
 	// Asked has the selectors that stubs were called with, and Signed what the made-up signer signed.
 	Asked  []model.Selector
 	Signed []SignedHash
 	// Branches has the first few turns of each branch after the dispatch, in any frame but a stub's.
 	Branches []Branch
-	// Hashed has the inputs of KECCAK256, up to a megabyte in all.
-	Hashed [][]byte
+	// Hashed has the inputs of KECCAK256 and of the precompiles that hash, up to a megabyte in all.
+	Hashed []Hash
 
 	terms []term
+}
+
+// A Hash is one use of a hash function.
+type Hash struct {
+	Input []byte
+	// precompile is nil for KECCAK256.
+	precompile vm.PrecompiledContract
+}
+
+// Digest returns the word that the code got.
+func (h Hash) Digest() []byte {
+	if h.precompile == nil {
+		return crypto.Keccak256(h.Input)
+	}
+	digest, _ := h.precompile.Run(h.Input) // they take any input
+	return digest
 }
 
 // An Edge is one way out of a JUMPI.
@@ -129,6 +151,12 @@ func (t *Trace) HasRead(start, end int) bool {
 
 // Loaded returns the slots whose earlier value the call looked at, in order.
 func (o *Outcome) Loaded() []Slot { return slices.SortedFunc(maps.Keys(o.ledger.loaded), Slot.Compare) }
+
+// Found returns what a slot held when the call began.
+func (o *Outcome) Found(slot Slot) common.Hash { return o.ledger.committed(slot) }
+
+// ChangesState reports whether the call succeeded, and wrote storage or touched a balance, a nonce or code.
+func (o *Outcome) ChangesState() bool { return o.OK && len(o.Writes)+len(o.ledger.accounts) > 0 }
 
 // After returns the state that a call which succeeded leaves. What its scene made up is no part of that.
 func (o *Outcome) After() *State { return o.ledger.scene.State.with(o.ledger.accounts, o.ledger.slots) }

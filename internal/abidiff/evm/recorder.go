@@ -52,6 +52,32 @@ type frame struct {
 	selector     uint256.Int
 	isDispatched bool
 	firstBranch  int
+	// hasLoadedSelector is set once it has loaded its input's first word, and isInBody once it has done
+	// what no dispatcher does.
+	hasLoadedSelector, isInBody bool
+	// calls and laterCalls are what the outcome had when the frame began.
+	calls      int
+	laterCalls [sha256.Size]byte
+}
+
+// findsSelector reports whether an instruction finds the frame's selector equal to a constant. Any code compares
+// zeros, so for the selector zero only a comparison between its load and the body counts.
+func (f *frame) findsSelector(op vm.OpCode, stack operands) bool {
+	switch op {
+	case vm.CALLDATALOAD:
+		f.hasLoadedSelector = f.hasLoadedSelector || stack.at(0).IsZero()
+		f.isInBody = f.isInBody || !stack.at(0).IsZero()
+	case vm.SLOAD, vm.TLOAD, vm.CALLER:
+		f.isInBody = true
+	}
+	mayBeDispatcher := !f.selector.IsZero() || f.hasLoadedSelector && !f.isInBody
+	switch op {
+	case vm.EQ, vm.SUB, vm.XOR:
+		return mayBeDispatcher && *stack.at(0) == f.selector && *stack.at(1) == f.selector
+	case vm.ISZERO:
+		return mayBeDispatcher && f.selector.IsZero() && stack.at(0).IsZero()
+	}
+	return false
 }
 
 func (r *recorder) reset(w *World, l *ledger, m Message, watch Watch) {
@@ -110,12 +136,10 @@ func (r *recorder) step(pc uint64, code byte, _, _ uint64, scope tracing.OpConte
 	case vm.JUMPI:
 		r.branch(f, pc, stack, condition)
 	case vm.KECCAK256:
-		r.hash(scope.MemoryData(), stack.at(0).Uint64(), stack.at(1).Uint64())
-	case vm.EQ, vm.SUB, vm.XOR:
-		findsSelector := *stack.at(0) == f.selector && *stack.at(1) == f.selector
-		if findsSelector && f.isCovered && !f.isDispatched {
-			r.dispatch(f)
-		}
+		r.hash(nil, scope.MemoryData(), stack.at(0).Uint64(), stack.at(1).Uint64())
+	}
+	if f.isCovered && !f.isDispatched && f.findsSelector(op, stack) {
+		r.dispatch(f)
 	}
 	if f.isOwn {
 		r.ownStep(pc, op, stack)
@@ -180,14 +204,14 @@ func (r *recorder) branch(f *frame, pc uint64, stack operands, condition termID)
 	r.Branches = append(r.Branches, Branch{turn, f.isCovered, condition})
 }
 
-func (r *recorder) hash(memory []byte, start, size uint64) {
+func (r *recorder) hash(precompile vm.PrecompiledContract, memory []byte, start, size uint64) {
 	r.Work += int(size / 8)
 	if r.watch < Branches || size == 0 || r.hashedBytes+int(size) > maxHashedBytes {
 		return
 	}
 	input := make([]byte, size) // memory has not grown to it yet
 	copy(input, memory[min(start, uint64(len(memory))):])
-	r.Hashed, r.hashedBytes = append(r.Hashed, input), r.hashedBytes+len(input)
+	r.Hashed, r.hashedBytes = append(r.Hashed, Hash{input, precompile}), r.hashedBytes+len(input)
 }
 
 func (r *recorder) enter(depth int, kind byte, from, to common.Address, input []byte, _ uint64, value *big.Int) {
@@ -205,6 +229,10 @@ func (r *recorder) enter(depth int, kind byte, from, to common.Address, input []
 	if depth > 0 && !r.mustStop() && !IsPrecompile(to) {
 		r.leave(&f, op, from, input, value)
 	}
+	if to == sha256Address || to == ripemdAddress {
+		r.hash(precompiles[to], input, 0, uint64(len(input)))
+	}
+	f.calls, f.laterCalls = len(r.Calls), r.LaterCalls
 	r.frames = append(r.frames, f)
 	if r.shadow != nil {
 		r.shadow.enter(op, selectorOf(input))
@@ -236,7 +264,9 @@ func (r *recorder) leave(f *frame, op vm.OpCode, from common.Address, input []by
 	if selector := selectorOf(input); f.isStub && len(r.Asked) < maxCalls && !slices.Contains(r.Asked, selector) {
 		r.Asked = append(r.Asked, selector)
 	}
-	r.CallsItself = r.CallsItself || delegates && f.codeAt == from
+	if f.codeAt == from && caller.isCovered && !f.isCovered {
+		r.callItself(input, delegates)
+	}
 	if hasCode && (delegates || f.codeAt == from) {
 		return
 	}
@@ -255,9 +285,19 @@ func (r *recorder) leave(f *frame, op vm.OpCode, from common.Address, input []by
 	r.LaterCalls = sha256.Sum256(slices.Concat(r.LaterCalls[:], call.To[:], call.Digest[:], call.Value.Bytes()))
 }
 
+func (r *recorder) callItself(input []byte, delegates bool) {
+	digest := sha256.Sum256(input)
+	r.ToItself = sha256.Sum256(slices.Concat(r.ToItself[:], digest[:]))
+	sender := r.message.Data[max(0, len(r.message.Data)-common.AddressLength):]
+	r.PassesSenderOn = r.PassesSenderOn || delegates && bytes.HasSuffix(input, sender)
+}
+
 func (r *recorder) exit(_ int, output []byte, gasUsed uint64, err error, _ bool) {
 	f := r.frames[len(r.frames)-1]
 	r.frames = r.frames[:len(r.frames)-1]
+	if err != nil {
+		r.Calls, r.LaterCalls = r.Calls[:f.calls], f.laterCalls
+	}
 	if err == nil && IsPrecompile(f.codeAt) {
 		r.Work += int(gasUsed)
 	}

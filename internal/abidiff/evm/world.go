@@ -89,7 +89,11 @@ var precompiles = vm.ActivePrecompiledContracts(params.MergedTestChainConfig.Rul
 // IsPrecompile reports whether an address is one of Osaka's precompiles.
 func IsPrecompile(at common.Address) bool { return precompiles[at] != nil }
 
-var ecrecoverAddress = common.Address{19: 1}
+var (
+	ecrecoverAddress = common.Address{19: 1}
+	sha256Address    = common.Address{19: 2}
+	ripemdAddress    = common.Address{19: 3}
+)
 
 // ecrecover is the precompile, with the scene's made-up signer.
 type ecrecover struct {
