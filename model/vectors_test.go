@@ -127,7 +127,7 @@ func TestSolidityVectors(t *testing.T) {
 }
 
 func TestSolcoreEncodings(t *testing.T) {
-	for _, v := range readVectors(t, testenv.Shared(t, "vectors", "solcore-encode.jsonl")) {
+	for _, v := range readVectors(t, filepath.Join("testdata", "solcore-encode.jsonl")) {
 		n := compile(model.Solcore, v.Type)
 		if v.Note == "" {
 			bothWays(t, n, v.Value, model.ByteOffsets, wireOf(v.Wire...))
@@ -139,7 +139,7 @@ func TestSolcoreEncodings(t *testing.T) {
 
 func TestSolcorePolicyIsTheCompilers(t *testing.T) {
 	compared := 0
-	for _, v := range readVectors(t, testenv.Shared(t, "vectors", "solcore-decode.jsonl")) {
+	for _, v := range readVectors(t, filepath.Join("testdata", "solcore-decode.jsonl")) {
 		n := compile(model.Solcore, v.Type)
 		got, err := n.Decode(append(wireOf(v.Wire...), fromHex(v.Hex)...), model.SolcorePolicy)
 		// The EVM's positions wrap, Solcore keeps a bytes4's whole word, and the record of text that is not UTF-8 is
