@@ -1,4 +1,3 @@
-// Package bounded checks the inductive laws on whole cases. Package claim states them.
 package bounded
 
 import (
