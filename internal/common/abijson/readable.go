@@ -13,7 +13,7 @@ var declaration = regexp.MustCompile(`^\s*(?:(function|event|error)\s+[\w$]+|(co
 var (
 	structure  = regexp.MustCompile(`^\s*struct\s+([\w$]+)\s*\{(.*?);?\s*\}\s*;?\s*$`)
 	noSelector = regexp.MustCompile(`^\s*(fallback|receive)\s*\(`)
-	mutability = regexp.MustCompile(`\)[^()]*\b(pure|view|payable)\b[^()]*(?:\(|$)`)
+	mutability = regexp.MustCompile(`\)[^()]*\b(pure|view|payable)\b`)
 	typeName   = regexp.MustCompile(`[(,]\s*[\w$]+`)
 )
 
@@ -103,7 +103,7 @@ func (x *expander) structure(name string) expansion {
 
 func (c *Contract) addLine(line string) error {
 	var e entry
-	if m := mutability.FindStringSubmatch(line); m != nil {
+	if m := mutability.FindStringSubmatch(withEmptyLists(line)); m != nil {
 		e.StateMutability = m[1]
 	}
 	if m := noSelector.FindStringSubmatch(line); m != nil {
@@ -122,6 +122,24 @@ func (c *Contract) addLine(line string) error {
 		e.Outputs = parameters(d.Outputs)
 	}
 	return c.addEntry(e)
+}
+
+// withEmptyLists drops what is in parentheses, where "payable" belongs to an address.
+func withEmptyLists(line string) string {
+	var b strings.Builder
+	depth := 0
+	for _, r := range line {
+		if r == ')' {
+			depth--
+		}
+		if depth <= 0 {
+			b.WriteRune(r)
+		}
+		if r == '(' {
+			depth++
+		}
+	}
+	return b.String()
 }
 
 // parameters describes a tuple's members as ABI JSON does.
