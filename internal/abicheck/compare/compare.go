@@ -57,6 +57,8 @@ type Report struct {
 	// Compared counts the cases that both sides have, and LeftOut the others.
 	Compared int `json:"compared"`
 	LeftOut  int `json:"leftOut"`
+	// TooWide counts the cases whose layout passes a limit on one side alone. They are undecided, and not in LeftOut.
+	TooWide int `json:"tooWide,omitempty"`
 	// NotRun names the forms that both sides have, and of which no case was run.
 	NotRun      []string         `json:"notRun,omitempty"`
 	Differences [][2]laws.Sample `json:"differences"`
@@ -85,8 +87,8 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 	if err != nil && ctx.Err() == nil {
 		return nil, err
 	}
-	shared, differing := c.sort(cases)
-	r.Compared, r.LeftOut = len(shared), len(cases)-len(shared)
+	shared, differing, tooWide := c.sort(cases)
+	r.Compared, r.TooWide, r.LeftOut = len(shared), tooWide, len(cases)-len(shared)-tooWide
 	r.NotRun = c.formsNotIn(shared)
 	c.blame(differing)
 	r.Hashes = slices.Concat(r.Hashes, c.compareHashes(shared), asked)
@@ -112,7 +114,7 @@ func (r *Report) verdict() Verdict {
 	switch {
 	case len(r.Differences) > 0 || slices.ContainsFunc(r.Hashes, Hash.differs):
 		return Differ
-	case r.Stopped != "":
+	case r.Stopped != "" || r.TooWide > 0:
 		return Incomplete
 	case r.Proof == nil && len(r.NotRun) > 0, r.Proof != nil && len(r.Proof.Undecided) > 0:
 		return Incomplete
@@ -136,6 +138,9 @@ func (c *comparison) notesOn(side Side) (notes []string) {
 		case isDecoder && !c.isBlamed(rule):
 			decoders = append(decoders, change)
 		}
+	}
+	if isFile := side.Name != side.Rules.Dialect.String(); isFile && side.Rules.Changes() == nil {
+		notes = append(notes, fmt.Sprintf("%s changes nothing in %s.", side.Name, side.Rules.Dialect))
 	}
 	if unused != nil {
 		notes = append(notes, fmt.Sprintf("%s changes %s, which no type of %s uses. "+

@@ -122,3 +122,32 @@ func TestWhatWasNotRunIsIncomplete(t *testing.T) {
 		t.Errorf("got %s", r.Verdict)
 	}
 }
+
+func TestAWireThatOnlyOneSideCanHoldIsADifference(t *testing.T) {
+	huge := changed(model.Solcore, `stock := r.Array.Encode
+	r.Array.Encode = func(w *model.Writer, at, cursor int) int {
+		if w.Len() == 2 { w.Pad(cursor, 1<<40) }
+		return stock(w, at, cursor) }`)
+	r := compared(t, stock(model.Solcore), huge, 1)
+	if !slices.Equal(rulesOf(r), []string{"Array"}) || r.Effects[0].NoWire[1] == "" {
+		t.Error(r.Text())
+	}
+}
+
+func TestAFileThatChangesNothingGetsANote(t *testing.T) {
+	elsewhere := changed(model.Solcore, "if r.Dialect.IsSolidity() { r.Tuple = r.Pair }")
+	r := compared(t, stock(model.Solcore), elsewhere, 0)
+	if !slices.Contains(r.Notes, "new changes nothing in solcore.") {
+		t.Errorf("got %q", r.Notes)
+	}
+}
+
+func TestATypeThatOnlyOneSideCanLayOutIsIncomplete(t *testing.T) {
+	wide := changed(model.Solcore, `stock := r.Tup.Layout
+	r.Tup.Layout = func(parts []model.Layout, size int) model.Frame {
+		if parts[0].Dynamic { return model.Boxed(false, 1<<40) }
+		return stock(parts, size) }`)
+	if r := compared(t, stock(model.Solcore), wide, 1); r.Verdict != Incomplete || r.TooWide == 0 || r.LeftOut > 0 {
+		t.Error(r.Text())
+	}
+}

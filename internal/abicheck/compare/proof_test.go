@@ -190,7 +190,7 @@ func isInTheorem(t *model.Type) bool {
 func TestTheRealCodecsBearOutTheTheoremOnSolidity(t *testing.T) {
 	c := newComparison(t.Context(), optionsOf(stock(model.Solcore), stock(model.Solidity), 0).Sides)
 	cases := slices.DeleteFunc(testenv.Must(c.cases(3)), func(x enum.Case) bool { return !isInTheorem(x.Type) })
-	if shared, differing := c.sort(cases); len(shared) < 100 || len(differing) > 0 {
+	if shared, differing, _ := c.sort(cases); len(shared) < 100 || len(differing) > 0 {
 		t.Errorf("%d of %d cases differ", len(differing), len(shared))
 	}
 }

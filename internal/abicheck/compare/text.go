@@ -35,6 +35,10 @@ func (r *Report) Text() string {
 	if len(r.NotRun) > 0 {
 		b.WriteString(markup.Wrap("No case was run of: ", strings.Join(r.NotRun, ", ")+"."))
 	}
+	if r.TooWide > 0 {
+		b.WriteString(markup.Wrap("UNDECIDED: ", markup.Count(r.TooWide, "case")+
+			", whose layout passes a limit on one side alone."))
+	}
 	for _, note := range r.Notes {
 		b.WriteString(markup.Wrap("Note: ", note))
 	}

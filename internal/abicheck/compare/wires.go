@@ -84,12 +84,18 @@ func (c *comparison) encode(x enum.Case) encodings {
 	return encodings{c.encodeIn(c.codecs[0], x), c.encodeIn(c.codecs[1], x)}
 }
 
-// isShared reports whether both sides have the type, and at least one has a wire. A limit shows nothing.
+// isShared reports whether both sides have the type, and at least one has a wire.
 func (e encodings) isShared() bool {
-	if e[0].node == nil || e[1].node == nil || errors.Is(errors.Join(e[0].err, e[1].err), model.ErrLimit) {
+	if e[0].node == nil || e[1].node == nil {
 		return false
 	}
 	return e[0].err == nil || e[1].err == nil
+}
+
+// isTooWide reports whether one side has the type, and the other's layout of it passes a limit.
+func (e encodings) isTooWide() bool {
+	isPastLimit := func(side int) bool { return e[side].node == nil && errors.Is(e[side].err, model.ErrLimit) }
+	return isPastLimit(0) && e[1].node != nil || isPastLimit(1) && e[0].node != nil
 }
 
 func (e encodings) differ() bool {
@@ -98,8 +104,8 @@ func (e encodings) differ() bool {
 
 func (c *comparison) differs(x enum.Case) bool { return c.encode(x).differ() }
 
-// sort returns the cases that both sides have, and those of them that differ.
-func (c *comparison) sort(cases []enum.Case) (shared, differing []enum.Case) {
+// sort returns the cases that both sides have, and those of them that differ. It counts those that are too wide.
+func (c *comparison) sort(cases []enum.Case) (shared, differing []enum.Case, tooWide int) {
 	for _, x := range cases {
 		if c.ctx.Err() != nil {
 			break
@@ -111,8 +117,11 @@ func (c *comparison) sort(cases []enum.Case) (shared, differing []enum.Case) {
 		if e.differ() {
 			differing = append(differing, x)
 		}
+		if e.isTooWide() {
+			tooWide++
+		}
 	}
-	return shared, differing
+	return shared, differing, tooWide
 }
 
 func (e encoded) sample() (s laws.Sample) {
