@@ -82,6 +82,17 @@ var abiChanges = []abiChange{
 		[]string{"misread new call f(address,address)"}},
 	{"function f38491(uint256)", "function f116643(uint256)", []string{"misread new call f38491(uint256)"}},
 	{"function f() payable", "function f()", []string{"refused new call f()"}},
+	{"function f((bool a) s,address payable to,(bool b) t) payable",
+		"function f((bool a) s,address payable to,(bool b) t)",
+		[]string{"refused new call f((bool),address,(bool))"}},
+	{"function f(address _from,address _to)", "function f(address from,address to)", nil},
+	{"function f(address _from,address _to)", "function f(address to,address from)",
+		[]string{"misread new call f(address,address)"}},
+	{"function f(uint8 a,(uint8 b,uint8 c) s)", "function f(uint8 c,(uint8 b,uint8 a) s)",
+		[]string{"misread new call f(uint8,(uint8,uint8))"}},
+	{"error E(uint8 a,uint8 b)", "error E(uint8 a,uint8 b)\nerror E(uint8 b,uint8 a)",
+		[]string{"misread old error E(uint8,uint8)"}},
+	{"event E((uint8 a,uint8 b) indexed s)", "event E((uint8 x,uint8 y) indexed s)", nil},
 	{"error E(uint8 has,uint8 needs)", "error E(uint8 needs,uint8 has)",
 		[]string{"misread old error E(uint8,uint8)"}},
 	{"event E(address a)", "event E(address indexed a)", []string{"refused old log E(address)"}},
@@ -187,5 +198,53 @@ func TestTheOldABIOfSafeCannotReadEightLogs(t *testing.T) {
 	r := compareSafe(t)
 	if len(r.Findings) != 8 || r.count(Refused) != 8 || headlines(r)[0] != "refused old log AddedOwner(address)" {
 		t.Errorf("got %q", headlines(r))
+	}
+}
+
+func TestAHashedStructWhoseMembersSwapIsMisread(t *testing.T) {
+	r := abiChange{before: "event E((uint8 a,uint8 b) indexed s)", after: "event E((uint8 b,uint8 a) indexed s)"}.run(t)
+	if len(r.Findings) != 1 || r.Findings[0].Kind != Misread || r.Findings[0].NamedRead != "(s: (a: 5, b: 6))" {
+		t.Error(r.Text())
+	}
+}
+
+func TestWhatARightReadMayHideGetsANote(t *testing.T) {
+	const takes = `[{"name":"f","inputs":[{"name":"mode","type":"uint8","internalType":%q}]}]`
+	for want, c := range map[string]abiChange{
+		"corresponds to the old supply": {before: "function f() returns (string name,uint256 supply)",
+			after: "function f() returns (string name)"},
+		"the new mode is an enum": {before: fmt.Sprintf(takes, "uint8"), after: fmt.Sprintf(takes, "enum Mode")},
+		"": {before: "function f() returns (bool a,bool b)",
+			after: "function f() returns ((bool a) s,bool b)"},
+	} {
+		r := c.run(t)
+		if notes := strings.Join(r.Notes, ""); !strings.Contains(notes, want) || (notes == "") != (want == "") {
+			t.Errorf("%s: got %q", c.after, r.Notes)
+		}
+	}
+}
+
+func TestALibraryFunctionThatIsInNoABIIsCompared(t *testing.T) {
+	const (
+		library = `{"contractName":"L","abi":[{"name":"g","inputs":[]}]%s}`
+		both    = `,"methodIdentifiers":{"g()":"e2179b8e","put(uint256[] storage)":"11223344"}`
+	)
+	for want, listed := range map[Verdict]string{
+		Safe: both, Breaking: `,"methodIdentifiers":{"g()":"e2179b8e"}`, Incomplete: "",
+	} {
+		r := abiChange{before: fmt.Sprintf(library, both), after: fmt.Sprintf(library, listed)}.run(t)
+		if r.Verdict != want || r.Scope.Items != 2 {
+			t.Errorf("want %s: %s", want, r.Text())
+		}
+	}
+}
+
+func TestARemovedFunctionNeedsNoValueThatTheRulesAllow(t *testing.T) {
+	before, after := release{"C.abi": "function f(uint8[])"}.read(t), release{"C.abi": "function g()"}.read(t)
+	for least, want := range map[int]string{1: "([5])", 2: ""} {
+		r := ABIs(t.Context(), needingElements(least), before, after)
+		if r.count(Removed) != 1 || r.Findings[0].Value != want {
+			t.Errorf("with %d elements or more: got %+v", least, r.Findings)
+		}
 	}
 }

@@ -94,7 +94,7 @@ func bruteForce(writer, reader *model.Node, cases []written, policy model.Policy
 		kind := Refused
 		if err == nil {
 			kind = Misread
-			if len(mismatches(member{"", writer.Type(), &c.value}, member{"", reader.Type(), got})) == 0 {
+			if len(match(member{"", writer.Type(), &c.value}, member{"", reader.Type(), got}).mismatches) == 0 {
 				continue
 			}
 		}

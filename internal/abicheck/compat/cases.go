@@ -182,7 +182,7 @@ func (p *palette) eachAtom(t *model.Type, v *model.Value, next visit) bool {
 
 func restore(v *model.Value, saved model.Value) { *v = saved }
 
-// fewItems is how many elements at each end of a list are varied. Those between are laid out as these are.
+// fewItems is how many elements at each end of a list are varied one at a time.
 const fewItems = 4
 
 func eachItem(t *model.Type, v *model.Value, walk func(*model.Type, *model.Value) bool) bool {
@@ -221,8 +221,21 @@ func (p *palette) eachNode(t *model.Type, v *model.Value, b background, next vis
 			// Two elements show the stride.
 			return next() && (length > 2 || eachItem(t, v, below))
 		})
+	case t.Kind == model.FixedArray && t.Size > 2*fewItems:
+		return eachItem(t, v, below) && p.eachMiddle(t.Parts[0], v.Items[fewItems:t.Size-fewItems], b, next)
 	}
 	return eachItem(t, v, below)
+}
+
+// eachMiddle varies the middle elements of a T[k] together, since a reader may have another type for any of them.
+func (p *palette) eachMiddle(element *model.Type, middle []model.Value, b background, next visit) bool {
+	defer copy(middle, slices.Clone(middle))
+	return p.eachNode(element, &middle[0], b, func() bool {
+		for i := range middle {
+			middle[i] = middle[0]
+		}
+		return next()
+	})
 }
 
 func every[T any](all []T, ok func(T) bool) bool {

@@ -31,10 +31,10 @@ type delivery struct {
 	kind   Kind
 	wire   []byte
 	topics []model.Topic
-	// read and mismatches are set unless there is a refusal.
-	read       member
-	mismatches [][2]member
-	refusal    error
+	// read and the matcher's results are set unless there is a refusal.
+	read member
+	matcher
+	refusal error
 
 	outOfStep bool
 	// overflows has one past the range of each atom that the reader took from a length or an offset.
@@ -62,7 +62,7 @@ func (c *channel) carry(v *model.Value) (d delivery, err error) {
 	case c.isStranger:
 		d.kind = Misread
 	default:
-		if d.mismatches = mismatches(written, d.read); len(d.mismatches) > 0 {
+		if d.matcher = *match(written, d.read); len(d.mismatches) > 0 {
 			d.kind = Misread
 		}
 	}
@@ -196,8 +196,24 @@ func (e *events) carry(d *delivery, v *model.Value, policy model.Policy) (member
 		if err != nil {
 			return member{}, err
 		}
+		if e.openHash(d, j, expected.item(i), topic) {
+			continue
+		}
 		expected.typ.Parts[i] = e.reader.Logged.Parts[j]
 		expected.value.Items[i] = model.Value{Word: model.WordAt(topic[:], 0)}
 	}
 	return expected, nil
+}
+
+// openHash puts in place of the reader's hash j the value for which it stands there, if that hash is of the
+// written value and the two sides order its members differently. A filter on the topic then selects other logs.
+func (e *events) openHash(d *delivery, j int, written member, topic model.Topic) (isOpened bool) {
+	declared := e.reader.Args.Type().Parts[j]
+	isReordered := declared.Signature() == written.typ.Signature() && !unchanged(written.typ, declared)
+	if !isReordered || d.refusal != nil || d.read.value.Items[j].Word != model.WordAt(topic[:], 0) {
+		return false
+	}
+	d.read.typ = &model.Type{Kind: model.Tuple, Parts: slices.Clone(d.read.typ.Parts), Names: d.read.typ.Names}
+	d.read.typ.Parts[j], d.read.value.Items[j] = declared, written.value.Clone()
+	return true
 }

@@ -109,6 +109,8 @@ type Scope struct {
 	// Unchanged counts the calls, results, logs and errors that have one type on both sides, and Searched the others.
 	Unchanged int `json:"unchanged"`
 	Searched  int `json:"searched"`
+	// Unlisted counts the functions that are in no ABI, so that only their selectors were compared.
+	Unlisted int `json:"unlisted,omitempty"`
 	// OutOfStep counts the searches that needed the second round.
 	OutOfStep int `json:"outOfStep"`
 	Cases     int `json:"cases"`
@@ -181,6 +183,18 @@ func (r *Report) search(ctx context.Context, blank Finding, c *channel) {
 	if s.cut != nil && s.smallest[Misread] == nil {
 		r.undecided(blank, s.cut)
 	}
+	if s.unwritten != "" && s.smallest[Misread] == nil {
+		r.note(blank, fmt.Sprintf("no member of the writer's corresponds to the %s %s, "+
+			"so what is read for it may mean something else.", blank.Reader, s.unwritten))
+	}
+	if s.blindEnum != "" {
+		r.note(blank, fmt.Sprintf("the %s %s is an enum, and the writer's is not. "+
+			"The reader refuses a number past its last member, which an ABI does not list.", blank.Reader, s.blindEnum))
+	}
+}
+
+func (r *Report) note(blank Finding, text string) {
+	r.Notes = append(r.Notes, blank.subject()+": "+text)
 }
 
 func (r *Report) undecided(blank Finding, why error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -52,12 +53,13 @@ func (p *pair) compare() {
 		case old.Kind == "event":
 			p.compareEvent(old, olds[hash], news[hash])
 		case old.Kind == "error":
-			p.compareArguments(p.blank(old), closest(old, news[hash]), old)
+			p.compareError(old, olds[hash], news[hash])
 		default:
 			p.compareFunction(old, closest(old, news[hash]))
 		}
 	}
 	p.compareEntryPoints()
+	p.compareUnlisted()
 }
 
 // isOnlyRenamed reports whether an anonymous event, whose name is in no log, lives on under a name that is new.
@@ -181,6 +183,20 @@ func (p *pair) open(blank Finding, writer, reader *model.Type) *channel {
 	return newChannel(w, r, p.report.Policy)
 }
 
+// compareError sends old the closest new error of its selector, and each other that no other old error is closer to.
+func (p *pair) compareError(old abijson.Item, olds, news []abijson.Item) {
+	writers := []abijson.Item{closest(old, news)}
+	for _, next := range news {
+		isSent := slices.ContainsFunc(writers, func(writer abijson.Item) bool { return isUnchanged(writer, next) })
+		if !isSent && isUnchanged(closest(next, olds), old) {
+			writers = append(writers, next)
+		}
+	}
+	for _, writer := range writers {
+		p.compareArguments(p.blank(old), writer, old)
+	}
+}
+
 // compareEvent sends old each new event of its topic that no other old event is closer to.
 func (p *pair) compareEvent(old abijson.Item, olds, news []abijson.Item) {
 	isHeard := false
@@ -255,7 +271,7 @@ func (p *pair) addExample(old abijson.Item, kind Kind, reason string) {
 		c.selector = new(p.codec().SelectorOf(old.Declaration()))[:]
 	}
 	if c != nil {
-		f = c.describe(f, new(emptiest(old.Args)))
+		f = c.describeAny(f)
 	}
 	f.Kind, f.Reason = kind, reason
 	f.ReaderType, f.Read, f.NamedRead, f.Mismatches = "", "", "", nil
@@ -286,4 +302,29 @@ func (p *pair) compareEntryPoints() {
 
 func hasPayableFallback(c *abijson.Contract) bool {
 	return c.Fallback != nil && c.Fallback.Mutability == "payable"
+}
+
+// compareUnlisted compares the functions that only the compiler's list of selectors has. A library's ABI leaves out
+// those that write or take storage.
+func (p *pair) compareUnlisted() {
+	olds, news := p.byHash(p.old), p.byHash(p.new)
+	for _, signature := range slices.Sorted(maps.Keys(p.old.Selectors)) {
+		selector := "0x" + p.old.Selectors[signature]
+		if len(olds["function"+selector]) > 0 {
+			continue
+		}
+		p.report.Scope.Items++
+		f := Finding{Contract: p.name, Item: signature, Part: Call, Kind: Removed, Reader: New, Wire: selector,
+			Reason: "the new contract has no such function"}
+		switch {
+		case p.new.Selectors[signature] != "" || len(news["function"+selector]) > 0:
+			p.report.Scope.Unlisted++
+		case p.new.Selectors == nil:
+			p.report.undecided(f, errors.New("it is in no ABI, and the new version has no list of selectors"))
+		case len(p.new.Unread) > 0:
+			p.report.undecided(f, errPartlyRead)
+		default:
+			p.report.Findings = append(p.report.Findings, f)
+		}
+	}
 }

@@ -40,6 +40,17 @@ func (c *channel) describe(f Finding, v *model.Value) Finding {
 	return f
 }
 
+// describeAny is describe for a small value. The finding has none if the rules' side conditions refuse those.
+func (c *channel) describeAny(f Finding) Finding {
+	for _, b := range []background{emptiest, new(numberer).fullest} {
+		v := b(c.writer.Type())
+		if _, err := c.carry(&v); err == nil {
+			return c.describe(f, &v)
+		}
+	}
+	return f
+}
+
 // String prints the value in the notation.
 func (m member) String() string {
 	_, text := model.Solcore.FormatShort(m.typ, m.value)
@@ -131,6 +142,8 @@ func declareIndexed(d model.Dialect, t *model.Type, indexed []bool) string {
 		return declare(d, t.Parts[0]) + "[]"
 	case t.Kind == model.FixedArray:
 		return declare(d, t.Parts[0]) + "[" + strconv.Itoa(t.Size) + "]"
+	case suite.Has(t, isLabelled) && !d.IsSolidity():
+		return declareFields(d, t)
 	case t.Kind != model.Tuple:
 		return d.Format(t)
 	}
@@ -143,4 +156,40 @@ func declareIndexed(d model.Dialect, t *model.Type, indexed []bool) string {
 		members[i] = strings.TrimSpace(members[i] + " " + nameOf(t, i))
 	}
 	return "(" + strings.Join(members, ", ") + ")"
+}
+
+func isLabelled(t *model.Type) bool { return t.Label != "" }
+
+// declareFields prints a Solcore type with the names of its fields, which the notation leaves out.
+func declareFields(d model.Dialect, t *model.Type) string {
+	if t.Kind.IsAtom() {
+		return d.Format(t)
+	}
+	parts := make([]string, len(t.Parts))
+	for i, part := range t.Parts {
+		if t.Kind == model.Enum {
+			parts[i] = t.Names[i] + "(" + declareChain(d, part) + ")"
+		} else {
+			parts[i] = declare(d, part)
+		}
+	}
+	if t.Kind == model.Enum {
+		return "enum{" + strings.Join(parts, ",") + "}"
+	}
+	return t.Kind.String() + "(" + strings.Join(parts, ",") + ")"
+}
+
+// declareChain prints a constructor's payload as a list of fields.
+func declareChain(d model.Dialect, t *model.Type) string {
+	if t.Kind == model.Pair && !isLabelled(t) {
+		return declareField(d, t.Parts[0]) + "," + declareChain(d, t.Parts[1])
+	}
+	return declareField(d, t)
+}
+
+func declareField(d model.Dialect, t *model.Type) string {
+	if isLabelled(t) {
+		return t.Label + ":" + declare(d, t)
+	}
+	return declare(d, t)
 }

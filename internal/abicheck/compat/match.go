@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"math/big"
-	"slices"
 
 	"example.com/abicheck/model"
 )
@@ -57,57 +56,30 @@ func (m member) members() (all []member) {
 	return all
 }
 
-const noPartner = -1
-
-// partners returns, for each of the writer's members, the index of the reader's that corresponds: the one of
-// its name, or else the one in its position, unless that has a namesake.
-func partners(written, read []string) []int {
-	partner, taken := slices.Repeat([]int{noPartner}, len(written)), make([]bool, len(read))
-	for i, name := range written {
-		for j := 0; name != "" && j < len(read); j++ {
-			if read[j] == name && !taken[j] {
-				partner[i], taken[j] = j, true
-				break
-			}
-		}
-	}
-	for i := range min(len(written), len(read)) {
-		if partner[i] == noPartner && !taken[i] {
-			partner[i] = i
-		}
-	}
-	return partner
+// A matcher compares a value that was written with the one that was read.
+type matcher struct {
+	// mismatches has the places where both values have something, and it is not the same.
+	mismatches [][2]member
+	// unwritten has the reader's members to which none of the writer's corresponds.
+	unwritten []member
+	// blindEnums has the reader's enums whose members are not known, where the writer has no enum.
+	blindEnums []member
+	// namesake joins, both ways, the members that are paired by a name that each side has once.
+	namesake map[*model.Value]*model.Value
 }
 
-func namesOf(members []member) []string {
-	names := make([]string, len(members))
-	for i, m := range members {
-		names[i] = m.name
-	}
-	return names
-}
-
-func partNames(t *model.Type) []string {
-	names := make([]string, len(t.Parts))
-	for i := range names {
-		names[i] = nameOf(t, i)
-	}
-	return names
-}
-
-// mismatches returns the places where both values have something, and it is not the same.
-func mismatches(written, read member) [][2]member {
-	var m matcher
+func match(written, read member) *matcher {
+	m := &matcher{}
 	m.compare(written, read)
-	return m.found
+	return m
 }
-
-type matcher struct{ found [][2]member }
 
 func (m *matcher) compare(w, r member) {
 	wk, rk := w.typ.Kind, r.typ.Kind
 	same := true
 	switch {
+	case m.isClaimed(w) || m.isClaimed(r):
+		m.leaveUnwritten(r)
 	case wk == model.Tup:
 		m.compare(w.item(0), r)
 	case rk == model.Tup:
@@ -132,33 +104,63 @@ func (m *matcher) compare(w, r member) {
 		m.compareMembers(w.members(), r.members())
 	default:
 		same = sameAtom(w, r)
+		if r.typ.Enumerated && len(r.typ.Names) == 0 && !w.typ.Enumerated {
+			m.blindEnums = append(m.blindEnums, r)
+		}
 	}
 	if !same {
-		m.found = append(m.found, [2]member{w, r})
+		m.mismatches = append(m.mismatches, [2]member{w, r})
 	}
 }
 
 func (m *matcher) compareMembers(written, read []member) {
+	for _, pair := range m.claimNamesakes(written, read) {
+		// A claim keeps every comparison but this one away from its two members.
+		delete(m.namesake, pair[0].value)
+		delete(m.namesake, pair[1].value)
+		m.compare(pair[0], pair[1])
+		m.claim(pair[0], pair[1])
+	}
+	if m.namesake != nil {
+		written = m.ungroup(written, read)
+		read = m.ungroup(read, written)
+	}
 	switch {
-	case gathers(written, read):
+	case gathers(written, read) && !m.isClaimed(written[0]):
 		written = written[0].members()
-	case gathers(read, written):
+	case gathers(read, written) && !m.isClaimed(read[0]):
 		read = read[0].members()
 	}
+	isWritten := make([]bool, len(read))
 	for i, j := range partners(namesOf(written), namesOf(read)) {
 		if j != noPartner {
+			isWritten[j] = true
 			m.compare(written[i], read[j])
+		}
+	}
+	for j, r := range read {
+		if !isWritten[j] {
+			m.leaveUnwritten(r)
 		}
 	}
 }
 
-// gathers reports whether one side has put in a single struct what the other has as loose members.
-func gathers(one, loose []member) bool {
-	if len(one) != 1 || len(loose) < 2 || !isProduct(one[0].typ) {
-		return false
+func (m *matcher) leaveUnwritten(r member) {
+	switch {
+	case m.isClaimed(r) || r.typ.Kind == model.Unit:
+	case isGroup(r.typ):
+		for _, field := range r.fields() {
+			m.leaveUnwritten(field)
+		}
+	default:
+		m.unwritten = append(m.unwritten, r)
 	}
-	hasNamesake := one[0].name != "" && slices.Contains(namesOf(loose), one[0].name)
-	return !hasNamesake && !isProduct(loose[0].typ)
+}
+
+// isEmptySequence reports whether m is an array or a byte string with nothing in it.
+func (m member) isEmptySequence() bool {
+	isSequence := m.typ.Kind == model.Array || isByteString(m.typ)
+	return isSequence && len(m.value.Items)+len(m.value.Bytes) == 0
 }
 
 func sameAtom(w, r member) bool {
@@ -166,7 +168,7 @@ func sameAtom(w, r member) bool {
 	case isByteString(w.typ) && isByteString(r.typ):
 		return bytes.Equal(w.value.Bytes, r.value.Bytes)
 	case w.typ.Bits() == 0 || r.typ.Bits() == 0:
-		return false
+		return w.isEmptySequence() && r.isEmptySequence()
 	case len(w.typ.Names) > 0 && len(r.typ.Names) > 0:
 		return w.variant() == r.variant()
 	case w.typ.Kind == model.FixedBytes && r.typ.Kind == model.FixedBytes:
@@ -195,21 +197,4 @@ func (m member) scaled(decimals uint8) *big.Int {
 		n.Neg(new(model.Word).Neg(&m.value.Word).ToBig())
 	}
 	return n.Mul(n, new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(decimals)), nil))
-}
-
-// unchanged reports whether two types are one but for a plain renaming of members.
-func unchanged(a, b *model.Type) bool {
-	sameTop := a.Kind == b.Kind && a.Size == b.Size && a.Decimals == b.Decimals && a.Enumerated == b.Enumerated
-	if !sameTop || !slices.EqualFunc(a.Parts, b.Parts, unchanged) {
-		return false
-	}
-	if !isProduct(a) {
-		return slices.Equal(a.Names, b.Names)
-	}
-	for i, j := range partners(partNames(a), partNames(b)) {
-		if i != j {
-			return false
-		}
-	}
-	return true
 }

@@ -1,6 +1,7 @@
 package compat
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,6 +45,10 @@ type search struct {
 	outOfStep bool
 	// overflows has the numbers that are one too many for an atom that the reader took from a length or an offset.
 	overflows []model.Word
+	// unfit counts the cases that a side condition of the rules refused.
+	unfit int
+	// unwritten and blindEnum name the first such member of the reader, in a read that was right.
+	unwritten, blindEnum string
 	// cut says why the search did not cover its scope.
 	cut error
 }
@@ -64,12 +69,21 @@ func (s *search) run() {
 	if s.cases == 0 && s.cut == nil {
 		s.cut = errors.New("the rules' side conditions leave it no value")
 	}
+	if s.unfit > 0 && s.cut == nil && !hasFitBackground(s.channel.writer) {
+		s.cut = errors.New("the rules' side conditions refuse the values among which the search varies the others")
+	}
 	for _, kind := range kinds {
 		if s.smallest[kind] != nil {
 			s.refine(func() { s.shrink(kind) })
 			s.dress(kind)
 		}
 	}
+}
+
+// hasFitBackground reports whether the fullest value of each node can be written. If not, its parts are not varied.
+func hasFitBackground(n *model.Node) bool {
+	_, err := n.Encode(new(new(numberer).fullest(n.Type())))
+	return err == nil && every(branches(n.Type()), func(i int) bool { return hasFitBackground(n.Part(i)) })
 }
 
 // sweep varies one node at a time, among the emptiest values and then among the fullest.
@@ -240,6 +254,7 @@ func (s *search) try(v *model.Value) (improved Kind) {
 	size.addValue(v)
 	s.work += max(len(d.wire)/model.WordBytes, size[1]) + d.effort
 	if _, isUnfit := errors.AsType[*model.Unfit](err); isUnfit {
+		s.unfit++
 		return ""
 	}
 	if err != nil {
@@ -249,12 +264,25 @@ func (s *search) try(v *model.Value) (improved Kind) {
 	s.cases++
 	s.outOfStep = s.outOfStep || d.outOfStep
 	s.overflows = add(s.overflows, d.overflows...)
+	if d.kind == "" {
+		s.unwritten = firstPath(s.unwritten, d.read, d.unwritten)
+		s.blindEnum = firstPath(s.blindEnum, d.read, d.blindEnums)
+	}
 	best := s.smallest[d.kind]
 	if d.kind == "" || best != nil && slices.Compare(size[:], best.size[:]) >= 0 {
 		return ""
 	}
 	s.smallest[d.kind] = &witness{v.Clone(), size}
 	return d.kind
+}
+
+// firstPath names the first of some members, unless one is known already.
+func firstPath(known string, whole member, members []member) string {
+	if known != "" || len(members) == 0 {
+		return known
+	}
+	path, _ := whole.pathTo(members[0].value)
+	return cmp.Or(path, "value")
 }
 
 // shrink empties and shortens the parts of a witness, for as long as that makes a smaller one.

@@ -157,6 +157,10 @@ func (r *Report) scope() string {
 			markup.Count(s.Items, "item"), markup.Count(s.Contracts, "contract"),
 			markup.Count(s.Unchanged, "unchanged type"), markup.Count(s.Searched, "changed one"))
 	}
+	if s.Unlisted > 0 {
+		text += " Compared by selector alone, as the old ABI leaves them out: " +
+			markup.Count(s.Unlisted, "function") + "."
+	}
 	if s.Searched > 0 {
 		text += " The search ran " + markup.Count(s.Cases, "case") + ": each atom at its own edges and just past " +
 			"the reader's, each constructor, arrays of 0 to 3 elements, and byte strings of 0, 1 and 31 to 33 bytes, " +

@@ -53,6 +53,21 @@ var changes = []change{
 	{model.Solidity, "(uint256 a,uint256 b)", "((uint256 a,uint256 b) both)", nil},
 	{model.Solidity, "(uint256 a,uint256 b)", "((uint256 b,uint256 a) both)",
 		[]string{"new misread (5,6) ((5,6))", "old misread ((5,6)) (5,6)"}},
+	// Members are followed into structs, and out of them.
+	{model.Solidity, "(uint8 a,uint8 b,uint8 c,uint8 d)", "((uint8 a,uint8 b) x,(uint8 c,uint8 d) y)", nil},
+	{model.Solidity, "((uint8 a,uint8 b) p,uint8 c)", "(((uint8 a,uint8 b) p,uint8 c) all)", nil},
+	{model.Solidity, "((uint8 a) p,(uint8 a) q)", "(((uint8 a) p,(uint8 a) q) all)", nil},
+	{model.Solidity, "(uint8 a,uint8 b,uint8 c,uint8 d)", "(uint8 a,(uint8 b,uint8 d,uint8 c) s)",
+		[]string{"new misread (5,6,7,8) (5,(6,7,8))", "old misread (5,(6,7,8)) (5,6,7,8)"}},
+	{model.Solidity, "(bool a,bool b,uint16 c)", "((bool a,bool b) x,uint8 renamed)",
+		[]string{"new refused (true,true,256)"}},
+	{model.Solcore, "struct P{a:word,b:word,c:word}", "struct P{q:struct Q{a:word,b:word},c:word}", nil},
+	{model.Solcore, "struct P{a:word,b:word,c:word}", "struct P{q:struct Q{a:word,c:word},b:word}",
+		[]string{"new misread P((5,(6,7))) P((Q((5,6)),7))", "old misread P((Q((5,6)),7)) P((5,(6,7)))"}},
+	{model.Solidity, "uint8[9]", "(uint8,uint8,uint8,uint8,uint16,uint8,uint8,uint8,uint8)",
+		[]string{"old refused (5,6,7,8,256,9,10,11,12)"}},
+	{model.Solidity, "uint16[9]", "(uint16,uint16,uint16,uint16,uint8,uint16,uint16,uint16,uint16)",
+		[]string{"new refused [5,6,7,8,256,9,10,11,12]"}},
 	{model.Solidity, "uint256", "uint128", []string{"new refused 340282366920938463463374607431768211456"}},
 	{model.Solidity, "uint8", "int16", []string{"old refused 256"}},
 	{model.Solidity, "bytes4", "bytes32", []string{"old refused 0x" + strings.Repeat("0", 63) + "5"}},
@@ -109,5 +124,42 @@ func TestASearchThatIsCutIsNotSafe(t *testing.T) {
 		if r.Verdict != Incomplete {
 			t.Errorf("%s: got %s", name, r.Verdict)
 		}
+	}
+}
+
+func TestAnEmptyArrayIsNoMisreadOfEmptyBytes(t *testing.T) {
+	r := compareTypes(t.Context(), optionsOf(model.Solidity), "uint8[]", "bytes")
+	if f := r.Findings[0]; f.Kind != Misread || f.Value != "[5]" || f.Read != "0x00" {
+		t.Errorf("got %+v", f)
+	}
+}
+
+// needingElements has Solidity's rules, with a side condition on an array's length.
+func needingElements(least int) Options {
+	rules := model.Solidity.Rules()
+	stock := rules.Array.Encode
+	rules.Array.Encode = func(w *model.Writer, at, cursor int) int {
+		w.Require(w.Len() >= least, "long-array")
+		return stock(w, at, cursor)
+	}
+	return Options{Codec: rules.Codec(), Policy: model.SolcPolicy}
+}
+
+func TestASideConditionThatHidesCasesIsNotSafe(t *testing.T) {
+	for least, want := range map[int]Verdict{1: Breaking, 2: Incomplete} {
+		r := compareTypes(t.Context(), needingElements(least), "(bool[],uint16)", "(bool[],uint8)")
+		if r.Verdict != want {
+			t.Errorf("with %d elements or more: got %s", least, r.Verdict)
+		}
+	}
+}
+
+func TestAKnownFindingOfAStructCoversOnlyItsOwnFields(t *testing.T) {
+	const before = "struct P{a:word,b:word}"
+	first := compareTypes(t.Context(), optionsOf(model.Solcore), before, "struct P{b:word,a:word}")
+	second := compareTypes(t.Context(), optionsOf(model.Solcore), before, "struct P{x:word,a:word}")
+	second.Accept(first.Findings)
+	if second.Verdict != Breaking || first.Old != "enum{P(a:word,b:word)}" {
+		t.Errorf("got %s, for %s", second.Verdict, first.Old)
 	}
 }
