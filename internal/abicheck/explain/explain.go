@@ -1,4 +1,3 @@
-// Package explain says what each word of a wire is, and what is wrong with it.
 package explain
 
 import (
@@ -8,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/abicheck/internal/common/suite"
+	"example.com/abicheck/internal/common/values"
 	"example.com/abicheck/model"
 )
 
@@ -118,23 +118,11 @@ func (e *Explainer) Log(d model.Declaration, log model.Log) (*Explanation, error
 		x.Value, x.Notes = model.FormatValue(event.Logged, v), HashNotes(event)
 	}
 	// The data's own damage is in the verdicts already.
-	clean, _ := event.Data.Encode(new(leastOf(event.Data.Type())))
+	clean, _ := event.Data.Encode(new(values.Recipe{}.Make(event.Data.Type())))
 	if _, err := event.Decode(model.Log{Topics: log.Topics, Data: clean}, model.SolcPolicy); err != nil {
 		x.refuse("The topics are " + err.Error() + ".")
 	}
 	return x, nil
-}
-
-func leastOf(t *model.Type) (v model.Value) {
-	switch t.Kind {
-	case model.FixedArray:
-		v.Items = slices.Repeat([]model.Value{leastOf(t.Parts[0])}, t.Size)
-	case model.Tuple:
-		for _, part := range t.Parts {
-			v.Items = append(v.Items, leastOf(part))
-		}
-	}
-	return v
 }
 
 // HashNotes says which of an event's values are only hashes.
