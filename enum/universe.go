@@ -1,8 +1,3 @@
-// Package enum is the bounded universe that package laws checks: its exact
-// size, its cases by index, and its types grouped by layout.
-//
-// A case is a type with one of its values. A [Universe] has every case that its
-// [Bounds] allow in one dialect.
 package enum
 
 import (

@@ -1,4 +1,3 @@
-// Package report renders a laws.Result. Every format draws on one outline, so they cannot disagree.
 package report
 
 import (

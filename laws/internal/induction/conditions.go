@@ -1,7 +1,3 @@
-// Package induction is the argument from steps to whole values, on numbers: the check of each
-// obligation on one step, and the walk that reaches every step. It knows nothing of laws.
-//
-// A step is one production in one state, run on the real rules with probes as children.
 package induction
 
 import "example.com/abicheck/internal/core/claim"

@@ -1,5 +1,3 @@
-// Package ownscope has the laws that the induction does not cover. Each is run
-// directly on a fixed scope, which it describes in its finding.
 package ownscope
 
 import (
