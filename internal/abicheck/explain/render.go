@@ -7,7 +7,6 @@ import (
 	"sort"
 	"strings"
 
-	"example.com/abicheck/internal/abicheck/report"
 	"example.com/abicheck/internal/abicheck/wireview"
 	"example.com/abicheck/internal/common/markup"
 	"example.com/abicheck/model"
@@ -41,45 +40,40 @@ func (x *Explanation) Render(format string) ([]byte, error) {
 // A view is one call, flattened out of the nesting.
 type view struct {
 	Title string
-	Facts []report.Fact
+	Facts markup.Facts
 	Rows  []Row
 }
 
 func (x *Explanation) views(outer string) []view {
 	v := view{Title: x.Subject, Rows: x.Rows}
-	add := func(label, text string) {
-		if text != "" {
-			v.Facts = append(v.Facts, report.Fact{Label: label, Text: text})
-		}
-	}
 	if x.Path != "" {
 		outer = strings.TrimPrefix(outer+" > "+x.Path, " > ")
-		add("Nested in", outer)
+		v.Facts.Add("Nested in", outer)
 	}
 	size := markup.Count(x.Bytes, "byte")
 	if x.Selector != "" {
 		size += " after the selector, which positions count from"
 	}
-	add("Sent as", x.Envelope)
-	add("Selector", x.Selector)
-	add("Wire", size)
+	v.Facts.Add("Sent as", x.Envelope)
+	v.Facts.Add("Selector", x.Selector)
+	v.Facts.Add("Wire", size)
 	for _, problem := range x.Problems {
-		add("Problem", problem)
+		v.Facts.AddProblem("Problem", problem)
 	}
-	add("Value", x.Value)
+	v.Facts.Add("Value", x.Value)
 	for _, reading := range x.Readings {
-		add("Value under", reading.String())
+		v.Facts.Add("Value under", reading.String())
 	}
-	add("Accepted by", x.acceptance())
+	v.Facts.Add("Accepted by", x.acceptance())
 	for _, o := range x.RefusedBy {
 		reason := strings.TrimPrefix(o.Reason, "refused: ")
 		if o.OnRead {
 			reason += "; but only if the function reads that part"
 		}
-		add("Refused by", Named(o.Policy)+": "+reason)
+		v.Facts.Add("Refused by", Named(o.Policy)+": "+reason)
 	}
 	for _, note := range x.Notes {
-		add("Note", note)
+		v.Facts.Add("Note", note)
 	}
 	views := []view{v}
 	for _, call := range x.Calls {

@@ -81,10 +81,17 @@ func (v Verdicts) Refuses(p model.Policy) bool {
 	return slices.ContainsFunc(v.RefusedBy, func(o Objection) bool { return o.Policy == p })
 }
 
+// solcDecoders tells apart the three policies that are solc's.
+var solcDecoders = map[model.Policy]string{
+	model.SolcPolicy:         "for memory parameters",
+	model.SolcCalldataPolicy: "for calldata parameters",
+	model.SolcV1Policy:       "with ABI coder v1",
+}
+
 // Named returns a policy's name, with the decoder that it stands for where the name leaves doubt.
 func Named(p model.Policy) string {
-	if strings.HasPrefix(p.Decoder(), "solc ") || strings.HasPrefix(p.Decoder(), "solc,") {
-		return fmt.Sprintf("%s (%s)", p, strings.TrimLeft(strings.TrimPrefix(p.Decoder(), "solc"), ", "))
+	if decoder, isSolc := solcDecoders[p]; isSolc {
+		return fmt.Sprintf("%s (%s)", p, decoder)
 	}
 	return p.String()
 }

@@ -13,6 +13,9 @@ import (
 	"example.com/abicheck/internal/common/smt"
 )
 
+// Branch is the symbol for the number of a value's constructor. Reports store it, so it may not change.
+const Branch = "branch"
+
 // TooLong stands for a term that no one would want to read.
 const TooLong = "(too long to print)"
 

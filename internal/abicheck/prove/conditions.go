@@ -119,7 +119,7 @@ func (w *writer) fits(o claim.Obligations, e *encoding, s span, scale int) goal 
 	if isConstant && 0 <= n && n < smallestCapacity/scale {
 		return newGoal(o)
 	}
-	capacity := p.natural("capacity", largestNumber)
+	capacity := p.unsizedNatural("capacity", largestNumber)
 	p.scope.Assume(capacity.AtLeast(smt.Num(smallestCapacity)))
 	g := newGoal(o,
 		at.otherwise(s.number.AtLeast(zero), "The encoder stores %d, and a word holds no negative number.", s.number),

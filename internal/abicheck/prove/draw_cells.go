@@ -187,7 +187,7 @@ func (s *sheet) tagNumber(x smt.Int) string {
 	case !isConstant:
 		return s.Term(x)
 	case n == s.v.branch && s.n.branches() > 1:
-		return "branch"
+		return formula.Branch
 	}
 	return strconv.Itoa(n)
 }

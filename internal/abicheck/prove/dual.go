@@ -156,7 +156,7 @@ func (a *anyWords) read(address smt.Int, as sort) span {
 	if as == data {
 		return span{word: a.word(name)}
 	}
-	return span{number: a.natural(name, largestNumber)}
+	return span{number: a.unsizedNatural(name, largestNumber)}
 }
 
 func (a *anyWords) isTag(word span, constructor int) smt.Bool {

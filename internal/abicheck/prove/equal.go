@@ -250,7 +250,9 @@ func (q *equality) nameOf(run [][]*step, isWholeRow bool) string {
 		return first.name(d)
 	case first.Kind.IsAtom() && !first.row.Enumerated:
 		return first.name(d) + " to " + last.name(d)
+	case last.countInWords() == "":
+		return last.name(d)
 	}
 	fewest := max(len(first.Parts), len(first.Names))
-	return strings.Replace(last.name(q.caseDialect()), " of ", fmt.Sprintf(" of %d to ", fewest), 1)
+	return fmt.Sprintf("%s of %d to %s", last.row.Name, fewest, last.countInWords())
 }

@@ -124,8 +124,7 @@ func (f failure) wishes(roomy bool) (wishes []smt.Bool) {
 // size is the sum of a path's widths, lengths and positions.
 func (p *path) size() (size smt.Int) {
 	for _, name := range p.symbolNames() {
-		isSize := name != "capacity" && !strings.HasSuffix(name, "wire") && !strings.Contains(name, "read")
-		if isSize {
+		if !slices.Contains(p.unsized, name) {
 			size = size.Plus(p.symbol(name))
 		}
 	}

@@ -42,14 +42,23 @@ func partNoun(k model.Kind) string {
 // name tells the form from the others of its row.
 func (f form) name(d model.Dialect) string {
 	switch {
-	case f.row.Enumerated:
-		return f.row.Name + " of " + count(len(f.Names), "member")
+	case f.countInWords() != "":
+		return f.row.Name + " of " + f.countInWords()
 	case f.Kind.IsAtom():
 		return d.Format(f.Type)
-	case f.row.MinParts < f.row.MaxParts:
-		return f.row.Name + " of " + count(len(f.Parts), partNoun(f.Kind))
 	}
 	return f.row.Name
+}
+
+// countInWords is "2 members", say. It is empty unless the forms of the row differ in that.
+func (f form) countInWords() string {
+	switch {
+	case f.row.Enumerated:
+		return count(len(f.Names), "member")
+	case !f.Kind.IsAtom() && f.row.MinParts < f.row.MaxParts:
+		return count(len(f.Parts), partNoun(f.Kind))
+	}
+	return ""
 }
 
 func (f form) branches() int {

@@ -131,7 +131,7 @@ func (n *node) inRange(x smt.Word) smt.Bool {
 func (p *path) anySite(prefix string, head smt.Int) site {
 	free := func(name string) smt.Int { return p.natural(prefix+name, longestWire) }
 	s := site{base: free("base"), at: free("at"), cursor: free("cursor"), head: head,
-		wire: free("wire"), prefix: prefix}
+		wire: p.unsizedNatural(prefix+"wire", longestWire), prefix: prefix}
 	p.scope.Assume(s.cursor.AtLeast(s.at.Plus(head)))
 	if p.row.Arguments && prefix == "" { // which is a whole wire
 		p.scope.Assume(s.at.Is(zero), s.cursor.Is(head))

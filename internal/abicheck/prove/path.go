@@ -40,6 +40,8 @@ type path struct {
 	limits []smt.Bool
 	// symbols has what a counterexample is made from.
 	symbols map[string]smt.Term
+	// unsized names the numbers among them that do not make a counterexample any larger.
+	unsized []string
 	node    *node
 	// watched are the runs on the node itself, for counterexamples and tests.
 	encoded *encoding
@@ -208,6 +210,12 @@ func (p *path) natural(name string, magnitude int) smt.Int {
 		p.limits = append(p.limits, x.AtMost(smt.Num(magnitude)))
 	}
 	return x
+}
+
+// unsizedNatural is natural for a number that is no width, length or position in a case.
+func (p *path) unsizedNatural(name string, magnitude int) smt.Int {
+	p.unsized = appendNew(p.unsized, name)
+	return p.natural(name, magnitude)
 }
 
 func (p *path) flag(name string) smt.Bool {

@@ -11,11 +11,11 @@ import (
 // This file says why a report is not green, once for each fault.
 
 func causes(r *laws.Result) section {
-	var f facts
+	var f markup.Facts
 	for _, c := range r.Causes {
-		f.add("In", place(c))
-		f.add("Fault", c.Says)
-		f.add("Effect", effect(r, c))
+		f.Add("In", place(c))
+		f.Add("Fault", c.Says)
+		f.Add("Effect", effect(r, c))
 	}
 	if len(r.Unfinished) == 0 { // or else the verdict line has the reason
 		var reasons []string
@@ -24,15 +24,15 @@ func causes(r *laws.Result) section {
 			isUnexplained := law.Verdict == laws.Incomplete && causesOf(r, law) == nil
 			if isUnexplained && !slices.Contains(reasons, law.Reason) {
 				reasons = append(reasons, law.Reason)
-				f.add("Incomplete", capitalized(strings.TrimSuffix(law.Reason, "."))+".")
+				f.Add("Incomplete", capitalized(strings.TrimSuffix(law.Reason, "."))+".")
 			}
 		}
 	}
 	if isRejectedByLean(r) {
-		f.add("Lean", "Lean did not accept the project in "+r.Proof.Lean.Project+".")
+		f.Add("Lean", "Lean did not accept the project in "+r.Proof.Lean.Project+".")
 		for _, failure := range r.Proof.Lean.Failures {
-			f.add("In", failure.Where)
-			f.add("Fault", failure.Says)
+			f.Add("In", failure.Where)
+			f.Add("Fault", failure.Says)
 		}
 	}
 	return section{Title: "What went wrong", Facts: f}

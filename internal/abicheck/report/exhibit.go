@@ -43,12 +43,12 @@ func wireCaption(e *laws.Exhibit) string {
 	return fmt.Sprintf("%d-bit words, offsets in %s", e.WordBits, e.Offsets)
 }
 
-func sampleFacts(e *laws.Exhibit, s *laws.Sample) (f facts) {
+func sampleFacts(e *laws.Exhibit, s *laws.Sample) (f markup.Facts) {
 	if s == &e.Sample || s.Type != e.Type {
-		f.add("Type", s.Type)
+		f.AddCode("Type", s.Type)
 	}
 	if s == &e.Sample || s.Value != e.Value || s.Type != e.Type {
-		f.add("Value", s.Value)
+		f.AddCode("Value", s.Value)
 	}
 	return f
 }
@@ -60,10 +60,10 @@ func twinTitle(e *laws.Exhibit) string {
 	return "The other case"
 }
 
-func outcomeFacts(e *laws.Exhibit) (f facts) {
-	f.add("Decoded", e.Decoded)
-	f.add("Breaks", e.Dropped.String())
-	f.add("Why", e.Why)
+func outcomeFacts(e *laws.Exhibit) (f markup.Facts) {
+	f.AddCode("Decoded", e.Decoded)
+	f.Add("Breaks", e.Dropped.String())
+	f.Add("Why", e.Why)
 	return f
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/abicheck/internal/abicheck/formula"
 	"example.com/abicheck/internal/abicheck/wireview"
 	"example.com/abicheck/internal/common/markup"
 	"example.com/abicheck/laws"
@@ -166,7 +167,7 @@ func (s sketch) label(c laws.Cell) string {
 	const longestLabel = 24
 	switch c.Holds {
 	case laws.ANumber:
-		if c.Stores == "branch" || len(c.Stores) > longestLabel {
+		if c.Stores == formula.Branch || len(c.Stores) > longestLabel {
 			return c.Role
 		}
 		return c.Stores
@@ -240,7 +241,7 @@ func (s sketch) meaning(c laws.Cell) string {
 		return "points to " + s.place(*c.To) + ", and counts from " + s.place(*c.From)
 	case c.Holds == laws.ANullOffset:
 		return "a zero word in place of an offset"
-	case c.Holds == laws.ANumber && c.Stores == "branch":
+	case c.Holds == laws.ANumber && c.Stores == formula.Branch:
 		return "the number of the value's constructor, from 0"
 	case c.Holds == laws.ANumber && s.label(c) == c.Stores:
 		return "a " + c.Role + " word"
@@ -258,7 +259,7 @@ func (s sketch) meaning(c laws.Cell) string {
 
 func hashInWords(c laws.Cell) string {
 	whose := "the value's constructor"
-	if c.Stores != "branch" {
+	if c.Stores != formula.Branch {
 		whose = "constructor number " + c.Stores
 	}
 	hash := "the Keccak-256 of " + whose + " with its payload's signature, as in A(uint256)"

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/abicheck/internal/abicheck/wireview"
+	"example.com/abicheck/internal/common/markup"
 	"example.com/abicheck/laws"
 )
 
@@ -28,7 +29,7 @@ type sectionView struct {
 type lawView struct {
 	*laws.LawResult
 	Heading string
-	Facts   []Fact
+	Facts   markup.Facts
 	// Lemmas has a nil result for one that was not selected.
 	Lemmas   []lemmaView
 	Exhibits []exhibitView
@@ -41,7 +42,7 @@ type lemmaView struct {
 
 type exhibitView struct {
 	Title, Caption, TwinTitle string
-	Facts, Outcome, TwinFacts []Fact
+	Facts, Outcome, TwinFacts markup.Facts
 	Wire, TwinWire            wireview.Drawing
 	Replay                    string
 }
@@ -63,9 +64,9 @@ func html(r *laws.Result) ([]byte, error) {
 func viewLaw(r *laws.Result, law *laws.LawResult) lawView {
 	f := evidence(r, law)
 	if law.Verdict == laws.Inapplicable {
-		f.add("Inapplicable", law.Reason)
+		f.Add("Inapplicable", law.Reason)
 	} else {
-		f.add("Incomplete", law.Reason)
+		f.Add("Incomplete", law.Reason)
 	}
 	view := lawView{LawResult: law, Heading: heading(law), Facts: f}
 	for _, name := range law.RestsOn {

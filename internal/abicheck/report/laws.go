@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/abicheck/internal/common/markup"
+	"example.com/abicheck/internal/core/claim"
 	"example.com/abicheck/laws"
 )
 
@@ -21,38 +22,38 @@ func hypotheses(r *laws.Result, law *laws.LawResult) string {
 }
 
 // evidence says what was done about a law, beyond its line in the table.
-func evidence(r *laws.Result, law *laws.LawResult) (f facts) {
-	f.add("Given", hypotheses(r, law))
+func evidence(r *laws.Result, law *laws.LawResult) (f markup.Facts) {
+	f.Add("Given", hypotheses(r, law))
 	first := slices.IndexFunc(r.Laws, func(l laws.LawResult) bool { return l.Scope == law.Scope })
 	var stated []string
 	if earlier := &r.Laws[max(first, 0)]; law.Scope != "" && earlier.Name != law.Name {
-		f.add("Scope", "as for "+earlier.Name)
+		f.Add("Scope", "as for "+earlier.Name)
 		stated = earlier.Notes
 	} else {
-		f.add("Scope", law.Scope)
+		f.Add("Scope", law.Scope)
 	}
-	if law.Name == "decAt_shift" && r.Methods.Induction != nil {
-		f.add("Induction",
+	if law.Name == claim.Shift.Name && r.Methods.Induction != nil {
+		f.Add("Induction",
 			"true of the rules by A1; its steps are runs of the reader, at every base up to the longest wire")
 	}
 	if law.FailedSteps > 0 {
-		f.add("Failed", markup.Count(law.FailedSteps, stepName(r))+" that it rests on failed")
+		f.Add("Failed", markup.Count(law.FailedSteps, stepName(r))+" that it rests on failed")
 	}
 	for _, note := range law.Notes {
 		if !slices.Contains(stated, note) {
-			f.add("Note", note)
+			f.Add("Note", note)
 		}
 	}
 	if r.Proof != nil && law.Sampled > 0 {
-		f.add("Also run", "on "+markup.Count(law.Sampled, "case")+" with the real codec, as a test of the proof")
+		f.Add("Also run", "on "+markup.Count(law.Sampled, "case")+" with the real codec, as a test of the proof")
 	}
 	var places []string
 	for _, c := range causesOf(r, law) {
 		places = append(places, cmp.Or(place(c), "as above"))
 	}
-	f.add("Cause", strings.Join(slices.Compact(places), "; "))
+	f.Add("Cause", strings.Join(slices.Compact(places), "; "))
 	if places == nil || r.Proof == nil { // a proof's note repeats its cause
-		f.add("Unconfirmed", law.Unconfirmed)
+		f.Add("Unconfirmed", law.Unconfirmed)
 	}
 	return f
 }

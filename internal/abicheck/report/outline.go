@@ -11,15 +11,12 @@ import (
 	"example.com/abicheck/laws"
 )
 
-// A Fact is a labelled sentence, or a list item if it has no label.
-type Fact struct{ Label, Text string }
-
 // A section is one part of a report, with whichever of these it needs, in this order.
 type section struct {
 	Title string
 	// Minor marks one that belongs to the section before it.
 	Minor bool
-	Facts []Fact
+	Facts markup.Facts
 	// Layouts has one, or a changed one and the dialect's own.
 	Layouts []layoutView
 	// Source is Go code.
@@ -34,14 +31,6 @@ type section struct {
 
 func (s section) isEmpty() bool {
 	return len(s.Facts)+len(s.Layouts)+len(s.Source)+len(s.Table)+len(s.Chart)+len(s.Laws) == 0
-}
-
-type facts []Fact
-
-func (f *facts) add(label, text string) {
-	if text != "" {
-		*f = append(*f, Fact{label, text})
-	}
 }
 
 // outline is all that follows the verdict line, for every format.
@@ -68,16 +57,16 @@ func account(r *laws.Result) []section {
 	return append(sections, section{Title: "Not checked", Facts: listed(r.NotChecked)})
 }
 
-func numbered(letter string, texts []string) (f facts) {
+func numbered(letter string, texts []string) (f markup.Facts) {
 	for i, text := range texts {
-		f.add(letter+strconv.Itoa(i+1), text)
+		f.Add(letter+strconv.Itoa(i+1), text)
 	}
 	return f
 }
 
-func listed(texts []string) (f facts) {
+func listed(texts []string) (f markup.Facts) {
 	for _, text := range texts {
-		f.add("", text)
+		f.Add("", text)
 	}
 	return f
 }
@@ -108,45 +97,45 @@ func rulesInWords(s laws.Scope) string {
 	return rules + "."
 }
 
-func scope(r *laws.Result) (f facts) {
+func scope(r *laws.Result) (f markup.Facts) {
 	s := r.Scope
-	f.add("Rules", rulesInWords(s))
+	f.Add("Rules", rulesInWords(s))
 	switch {
 	case s.Only != "":
-		f.add("Case", s.Only)
+		f.Add("Case", s.Only)
 	case r.Proof != nil:
-		f.add("Types", provedTypes(r.Proof))
+		f.Add("Types", provedTypes(r.Proof))
 	case !bounded(r):
-		f.add("Types", "Each law selected has a scope of its own, given with it.")
+		f.Add("Types", "Each law selected has a scope of its own, given with it.")
 	case s.Depth == "any":
-		f.add("Types",
+		f.Add("Types",
 			fmt.Sprintf("Any depth: every case whose wire has at most %d words, and in whose type every part has "+
 				"some value whose wire does.", s.MaxWords))
 	default:
-		f.add("Types", fmt.Sprintf("Every type to depth %s: %s types, and with their values %s cases.", s.Depth,
+		f.Add("Types", fmt.Sprintf("Every type to depth %s: %s types, and with their values %s cases.", s.Depth,
 			Size(s.Types), Size(s.Cases)))
 	}
 	if s.Only == "" && bounded(r) && r.Proof == nil {
-		f.add("Built from", sentenceOf(s.Forms))
+		f.Add("Built from", sentenceOf(s.Forms))
 		if s.Forms == nil {
-			f.add("Bounds", oldBounds(s))
+			f.Add("Bounds", oldBounds(s))
 		}
 		atoms := make([]string, len(s.Atoms))
 		for i, a := range s.Atoms {
 			atoms[i] = a.Type + " {" + strings.Join(abbreviate(a.Values), ", ") + "}"
 		}
-		f.add("Atoms", strings.Join(atoms, "; ")+".")
+		f.Add("Atoms", strings.Join(atoms, "; ")+".")
 	}
 	if r.Conditions != nil {
-		f.add("Given", "The rules' own side conditions: "+sentenceOf(r.Conditions))
+		f.Add("Given", "The rules' own side conditions: "+sentenceOf(r.Conditions))
 	}
-	f.add("Dropped", dropped(s))
-	f.add("Note", s.Note)
+	f.Add("Dropped", dropped(s))
+	f.Add("Note", s.Note)
 	if r.Shard != nil {
-		f.add("Share", "Shard "+r.Shard.String()+" of this scope.")
+		f.Add("Share", "Shard "+r.Shard.String()+" of this scope.")
 	}
 	if r.MergedShards > 1 {
-		f.add("Share", fmt.Sprintf("Merged from a run in %d shards.", r.MergedShards))
+		f.Add("Share", fmt.Sprintf("Merged from a run in %d shards.", r.MergedShards))
 	}
 	return f
 }
@@ -186,13 +175,13 @@ func dropped(s laws.Scope) string {
 	return strings.Trim(s.Dropped.String()+", "+s.Waived, ", ")
 }
 
-func methods(r *laws.Result) (f facts) {
+func methods(r *laws.Result) (f markup.Facts) {
 	if r.Proof != nil {
-		f.add("Proof", "By induction on the type. The rules' own source ran on symbols, and "+r.Proof.Solver+
+		f.Add("Proof", "By induction on the type. The rules' own source ran on symbols, and "+r.Proof.Solver+
 			" checked each obligation, and that some case takes each path.")
 	}
 	if d := r.Methods.Direct; d != nil && r.Scope.Only != "" {
-		f.add("Direct", "The codec ran on that case.")
+		f.Add("Direct", "The codec ran on that case.")
 	} else if d != nil {
 		text := fmt.Sprintf("The codec ran on %s of the %s to depth %d.", number(d.Visited),
 			markup.Count(d.Counted, "case"), d.Depth)
@@ -203,7 +192,7 @@ func methods(r *laws.Result) (f facts) {
 		if r.Methods.Induction != nil && d.Depth > 1 {
 			text += " T1 ran on each. For the other laws, choices that differ only in unselected branches share a run."
 		}
-		f.add("Direct", text)
+		f.Add("Direct", text)
 	}
 	if in := r.Methods.Induction; in != nil {
 		text := fmt.Sprintf("The scope's cases have %s, of up to %d words. The real rules ran on %s in %s, with "+
@@ -221,21 +210,21 @@ func methods(r *laws.Result) (f facts) {
 		if r.MergedShards > 1 {
 			text += " Shards overlap, so some steps are counted more than once."
 		}
-		f.add("Induction", text)
+		f.Add("Induction", text)
 	}
 	if c := r.Methods.CrossCheck; c != nil {
 		which := "the"
 		if c.Capped {
 			which = "the smallest"
 		}
-		f.add("Cross-check", fmt.Sprintf("Run end to end, as a test of the assumptions and never as coverage: %s "+
+		f.Add("Cross-check", fmt.Sprintf("Run end to end, as a test of the assumptions and never as coverage: %s "+
 			"made from %s %s to depth %d (for %s, only a near case was found), and %s of depth %d from seed %d.",
 			markup.Count(c.Cover, "case"), which,
 			markup.Count(c.Steps, "step"), c.CoverDepth, number(uint64(c.Inexact)),
 			markup.Count(c.Random, "random case"), c.RandomDepth, r.Scope.Seed))
 	}
 	if slices.ContainsFunc(r.Laws, func(l laws.LawResult) bool { return l.OwnScope }) {
-		f.add("Search", "A law with a scope of its own is run directly on that scope, whatever the bounds.")
+		f.Add("Search", "A law with a scope of its own is run directly on that scope, whatever the bounds.")
 	}
 	return f
 }

@@ -12,22 +12,22 @@ import (
 
 // theorem says what was to be proved, of what, and from what.
 func theorem(r *laws.Result) section {
-	s, f := section{Title: "Theorem"}, facts{{"Types", provedTypes(r.Proof)}}
+	s, f := section{Title: "Theorem"}, markup.Facts{{Label: "Types", Text: provedTypes(r.Proof)}}
 	if r.Verdict != laws.Proved {
 		s.Title = "The theorem that was to be proved"
 	}
-	f.add("Built from", sentenceOf(r.Proof.Forms))
-	f.add("Rules", rulesInWords(r.Scope))
+	f.Add("Built from", sentenceOf(r.Proof.Forms))
+	f.Add("Rules", rulesInWords(r.Scope))
 	main := slices.DeleteFunc([]*laws.LawResult{r.Law(claim.RoundTrip.Name), r.Law(claim.StrictSection.Name)},
 		func(law *laws.LawResult) bool { return law == nil })
 	if len(main) == 0 && len(r.Laws) > 0 {
 		main = append(main, &r.Laws[0])
 	}
 	for _, law := range main {
-		f.add("States", fmt.Sprintf("%s. %s (%s: %s)", law.Title, law.Statement, law.Name, law.Verdict))
+		f.Add("States", fmt.Sprintf("%s. %s (%s: %s)", law.Title, law.Statement, law.Name, law.Verdict))
 	}
 	if r.Proof.Conditions == nil && len(main) > 0 {
-		f.add("Given", hypotheses(r, main[0]))
+		f.Add("Given", hypotheses(r, main[0]))
 	}
 	for _, c := range r.Proof.Conditions {
 		f = append(f, condition(r, c))
@@ -41,10 +41,10 @@ func provedTypes(p *laws.Proof) string {
 		"every length, width and value.", p.MaxParts)
 }
 
-func condition(r *laws.Result, c laws.Condition) Fact {
+func condition(r *laws.Result, c laws.Condition) markup.Fact {
 	label, sentences := "Given", []string{c.Name + ": " + strings.TrimSuffix(c.Says, ".") + "."}
 	sentences = append(sentences, asDrawn(r.Proof.Specification, c.Name)...)
-	if c.Where != "" && !strings.Contains(c.Says, c.Where) {
+	if c.Where != "" {
 		sentences = append(sentences, "It comes from "+c.Where+".")
 	}
 	switch {
@@ -53,7 +53,7 @@ func condition(r *laws.Result, c laws.Condition) Fact {
 	case !c.Needed:
 		sentences = append(sentences, "The proof does not need it.")
 	}
-	return Fact{label, strings.Join(append(sentences, c.Empties...), " ")}
+	return markup.Fact{Label: label, Text: strings.Join(append(sentences, c.Empties...), " ")}
 }
 
 // asDrawn says what a rule's own condition asks of each form, with no name from the rule's source.
@@ -82,17 +82,18 @@ func lean(l *laws.LeanProof) section {
 	if l == nil || !l.Accepted {
 		return section{}
 	}
-	f := facts{{"Accepted", "Lean " + l.Version + " accepted the project in " + l.Project + "."}}
-	f.add("Theorems", strings.Join(l.Theorems, ", "))
-	f.add("Axioms", strings.Join(l.Axioms, ", "))
-	f.add("Guards", fmt.Sprintf("Its definitions agree with the Go codec on %d encodings and decodings.", l.Guards))
+	var f markup.Facts
+	f.Add("Accepted", "Lean "+l.Version+" accepted the project in "+l.Project+".")
+	f.Add("Theorems", strings.Join(l.Theorems, ", "))
+	f.Add("Axioms", strings.Join(l.Axioms, ", "))
+	f.Add("Guards", fmt.Sprintf("Its definitions agree with the Go codec on %d encodings and decodings.", l.Guards))
 	return section{Title: "Lean", Facts: f}
 }
 
 // proofSections sets out the induction: its hypothesis, the step for each constructor, and what is trusted.
 func proofSections(r *laws.Result) []section {
 	p := r.Proof
-	var meanings facts
+	var meanings markup.Facts
 	seen := map[string]bool{}
 	var steps []section
 	for _, step := range p.Steps {
@@ -100,7 +101,7 @@ func proofSections(r *laws.Result) []section {
 		for _, o := range step.Obligations {
 			if !seen[o.Name] {
 				seen[o.Name] = true
-				meanings.add(o.Name, o.Says)
+				meanings.Add(o.Name, o.Says)
 			}
 		}
 	}
@@ -111,9 +112,9 @@ func proofSections(r *laws.Result) []section {
 		section{Title: "Trusted", Facts: listed(p.Trusted)})
 }
 
-func stepFacts(r *laws.Result, step laws.ProofStep) (f facts) {
+func stepFacts(r *laws.Result, step laws.ProofStep) (f markup.Facts) {
 	if step.Layout != "" {
-		f.add("Rule", fmt.Sprintf("Layout at %s, Encode at %s, Decode at %s.", step.Layout, step.Encode, step.Decode))
+		f.Add("Rule", fmt.Sprintf("Layout at %s, Encode at %s, Decode at %s.", step.Layout, step.Encode, step.Decode))
 	}
 	var proved []string
 	var total uint64
@@ -125,7 +126,7 @@ func stepFacts(r *laws.Result, step laws.ProofStep) (f facts) {
 			if o.Example != "" && r.Causes == nil {
 				text += " For example: " + strings.TrimSuffix(o.Example, ".") + "."
 			}
-			f.add("FAILS", text)
+			f.Add("FAILS", text)
 		case o.Needs != nil:
 			proved = append(proved, o.Name+" (given "+strings.Join(o.Needs, " and ")+")")
 		default:
@@ -133,7 +134,7 @@ func stepFacts(r *laws.Result, step laws.ProofStep) (f facts) {
 		}
 	}
 	if proved != nil {
-		f.add("Proved", strings.Join(proved, ", ")+": "+markup.Count(total, "obligation")+" on "+
+		f.Add("Proved", strings.Join(proved, ", ")+": "+markup.Count(total, "obligation")+" on "+
 			markup.Count(step.Paths, "path")+".")
 	}
 	return f

@@ -54,7 +54,7 @@ func specification(r *laws.Result) (sections []section) {
 		return slices.Concat(sections, changed, withHeading("The rules", "These are the dialect's own.", kept))
 	}
 	source := section{Title: "Source of the change", Minor: true, Source: printable(spec.Source.Text),
-		Facts: facts{{"File", spec.Source.Name}, {"SHA-256", spec.Source.SHA256}}}
+		Facts: markup.Facts{{Label: "File", Text: spec.Source.Name}, {Label: "SHA-256", Text: spec.Source.SHA256}}}
 	return slices.Concat(sections,
 		withHeading("Changed rules", "The change reaches "+markup.Count(len(changed), "form")+" of the grammar.",
 			append(changed, source)),
@@ -75,7 +75,7 @@ func printable(source string) string {
 
 func changedForm(r *laws.Result, f laws.FormLayout) section {
 	s := section{Title: "Layout of " + f.Form, Minor: true,
-		Facts:   facts{{"Changed", f.Rule + ": " + strings.Join(f.Changed, ", ") + "."}},
+		Facts:   markup.Facts{{Label: "Changed", Text: f.Rule + ": " + strings.Join(f.Changed, ", ") + "."}},
 		Layouts: []layoutView{viewLayout("With the change", f.Layout)}}
 	stock := viewLayout("In stock "+r.Scope.Dialect.String(), *f.Stock)
 	if reflect.DeepEqual(f.Layout.Drawings, f.Stock.Drawings) {

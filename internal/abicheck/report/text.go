@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"example.com/abicheck/internal/common/markup"
+	"example.com/abicheck/internal/core/claim"
 	"example.com/abicheck/laws"
 )
 
@@ -54,7 +55,7 @@ func layoutText(layout layoutView) string {
 	return b.String()
 }
 
-func factsText(facts []Fact) string {
+func factsText(facts markup.Facts) string {
 	var b strings.Builder
 	for _, f := range facts {
 		label := "  - "
@@ -72,21 +73,21 @@ func heading(law *laws.LawResult) string {
 		return "Claim"
 	case law.OwnScope:
 		return "Law"
-	case strings.HasPrefix(law.Name, "decode"):
+	case claim.IsTheorem(law.Name):
 		return "Theorem"
 	}
 	return "Lemma"
 }
 
 func lawText(r *laws.Result, law *laws.LawResult) string {
-	f := facts{{"States", law.Statement}}
+	f := markup.Facts{{Label: "States", Text: law.Statement}}
 	f = append(f, evidence(r, law)...)
-	f.add("Rests on", strings.Join(law.RestsOn, ", "))
+	f.Add("Rests on", strings.Join(law.RestsOn, ", "))
 	for i := range law.Witnesses {
-		f.add("Witness", summary(&law.Witnesses[i]))
+		f.Add("Witness", summary(&law.Witnesses[i]))
 	}
 	if law.Reason != "" || law.Counterexample != nil {
-		f.add("Verdict", verdict(law))
+		f.Add("Verdict", verdict(law))
 	}
 	out := heading(law) + " " + markup.Plain(law.Name) + "\n" + factsText(f)
 	if law.Counterexample != nil {

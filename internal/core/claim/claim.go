@@ -13,6 +13,8 @@ type Law struct {
 	Hypotheses, RestsOn    []string
 	Witness                bool
 	Languages              Languages
+	// Theorem marks T1 and its forms. The other laws that follow by induction are lemmas.
+	Theorem bool
 	// Types says which cases it is about.
 	Types Types
 	// Needs are the obligations from which it follows by induction. A law that has none is only ever searched.

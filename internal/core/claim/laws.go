@@ -1,5 +1,7 @@
 package claim
 
+import "slices"
+
 const (
 	fits       = "Fits: each enum in the value has distinct tags, and each array has fewer than 2^W elements"
 	wireLength = "wire-length: the wire has fewer than 2^W words"
@@ -14,19 +16,20 @@ func ofStaticParts(o Obligations) Needs { return Needs{Static: o | Static, Dynam
 
 // The laws that follow by induction.
 var (
-	RoundTrip = &Law{Name: "decode_encode_fits", Title: "Round trip",
+	RoundTrip = &Law{Name: "decode_encode_fits", Title: "Round trip", Theorem: true,
 		Statement:  "T1: decode(encode v) = v, under every policy, strict included.",
 		Hypotheses: []string{fits, wireLength}, RestsOn: []string{"decAt_place"},
 		Needs: Everywhere(roundTrips)}
-	StaticRoundTrip = &Law{Name: "decode_encode_static", Title: "Round trip of static types",
+	StaticRoundTrip = &Law{Name: "decode_encode_static", Title: "Round trip of static types", Theorem: true,
 		Statement:  "decode(encode v) = v, with no bound on the wire.",
 		Hypotheses: []string{isStatic, "Fits"}, RestsOn: []string{"decAt_static"},
 		Types: StaticTypes, Needs: Needs{Static: roundTrips | Static}}
 	StaticDecodeAll = &Law{Name: "decodeAll_encode_static", Title: "A static encoding always gives a value",
+		Theorem:    true,
 		Statement:  "The decoder with an optional result gives a result on encode v, and it is v.",
 		Hypotheses: []string{isStatic, "Fits"}, RestsOn: []string{"decAt_static"},
 		Types: StaticTypes, Needs: Needs{Static: roundTrips | Static}}
-	DynamicRoundTrip = &Law{Name: "decode_encode_dynamic", Title: "Round trip of dynamic types",
+	DynamicRoundTrip = &Law{Name: "decode_encode_dynamic", Title: "Round trip of dynamic types", Theorem: true,
 		Statement:  "decode(encode v) = v, through every offset.",
 		Hypotheses: []string{"the type is dynamic", "Fits", "wire-length"}, RestsOn: []string{"decAt_place"},
 		Types: DynamicTypes, Needs: Everywhere(roundTrips)}
@@ -60,7 +63,7 @@ var (
 		Statement: "The role-labelled encoder at word offsets is the plain one, " +
 			"and the byte wire scales just the words labelled offset.",
 		Needs: Everywhere(Untraced | Labels)}
-	ByteRoundTrip = &Law{Name: "decode_encode_bytes", Title: "Round trip with byte offsets",
+	ByteRoundTrip = &Law{Name: "decode_encode_bytes", Title: "Round trip with byte offsets", Theorem: true,
 		Statement:  "T1 on the byte wire, under every policy.",
 		Hypotheses: []string{"Fits", "the wire has fewer than 2^W bytes"},
 		RestsOn:    []string{"decAt_place", "encodeAnn_one"},
@@ -78,3 +81,8 @@ var (
 // Inductive has them all, in the order of a report.
 var Inductive = []*Law{RoundTrip, StaticRoundTrip, StaticDecodeAll, DynamicRoundTrip, Placement, StaticPlacement,
 	Shift, HeadLength, NoStaticTail, IgnoresCursor, OnlyOffsetsScale, ByteRoundTrip, OffsetsInWire, StrictSection}
+
+// IsTheorem reports whether the law of that name is T1 or one of its forms.
+func IsTheorem(name string) bool {
+	return slices.ContainsFunc(Inductive, func(law *Law) bool { return law.Theorem && law.Name == name })
+}
