@@ -70,6 +70,12 @@ const otherWays = {
     encodeEventSignature: ({ signature }) => ({ wire: library.encodeEventSignature(signature).slice(0, 10) }),
     encodeErrorSignature: ({ signature }) => ({ wire: library.encodeErrorSignature(signature).slice(0, 10) }),
   },
+  'decode-event': {
+    'by name, as many as __length__ says'(call) {
+      const log = Object(decodeLog(call.abi, call));
+      return { list: Array.from({ length: log.__length__ }, (_, i) => log[String(call.abi.inputs[i].name)]) };
+    },
+  },
   'decode-call': {
     'without the selector': ({ abi, wire }) => ({
       found: abi.name,
