@@ -116,7 +116,8 @@ func rustEntryCall(c call) string {
 		return entry + ".abi_decode_output(&hex::decode(" + c.wire(rustHex) + ")?)"
 	case op == protocol.DecodeError:
 		wire := "&hex::decode(" + c.wire(rustHex) + ")?"
-		return "(alloy_sol_types::decode_revert_reason(" + wire + "), " + entry + ".abi_decode_input(" + wire + "[4..]))"
+		reason := "alloy_sol_types::decode_revert_reason(" + wire + ")"
+		return "(" + reason + ", " + entry + ".abi_decode_input(" + wire + "[4..]))"
 	case op.Finds():
 		return entry + ".abi_decode_input(&hex::decode(" + c.wire(rustHex) + ")?[4..])"
 	case op.Reads():
