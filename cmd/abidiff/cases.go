@@ -77,6 +77,16 @@ func (o *options) widens(target diff.Info) bool {
 	return o.has("write-known") && !target.Compiler && !isNarrowed
 }
 
+// probesMore reports whether each sort of damage goes to more cases. Each of a compiler's few cases is there for a
+// reason, and a damaged wire costs it only a call.
+func (o *options) probesMore(target diff.Info) bool {
+	if !target.Compiler {
+		return o.widens(target)
+	}
+	isFew := !o.Random && !o.Cover
+	return isFew || o.has("write-known")
+}
+
 func (o *options) ownTypes(codec *model.Codec) (own suite.Own, err error) {
 	for _, text := range o.types {
 		t, err := codec.Dialect().ParseType(text)

@@ -101,7 +101,7 @@ func (r *run) compare(ctx context.Context) (*diff.Report, error) {
 	if r.Cover && r.has("n") {
 		o.Limit = r.N
 	}
-	if r.widens(info) {
+	if r.probesMore(info) {
 		o.ProbesPerSite = widerProbes
 	}
 	if o.Known, err = r.readKnown(info); err != nil {
