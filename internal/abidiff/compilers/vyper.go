@@ -34,7 +34,7 @@ func Vyper(ctx context.Context, options Options) (*Compiler, error) {
 	}
 	v := vyper{Tools: options.Tools, version: vyperVersion.FindString(log.String())}
 	var err error
-	if v.decoder, err = v.findDecoder(ctx); err != nil {
+	if v.decoder, err = v.findDecoder(ctx, decoderNames); err != nil {
 		return nil, err
 	}
 	return newCompiler(ctx, v, options, 48), nil
@@ -43,20 +43,20 @@ func Vyper(ctx context.Context, options Options) (*Compiler, error) {
 var vyperVersion = regexp.MustCompile(versionPattern.String() + `((a|b|rc)[0-9]+)?`)
 
 // findDecoder asks the compiler, so that a name which it lacks is never taken for its fault.
-func (v vyper) findDecoder(ctx context.Context) (string, error) {
+func (v vyper) findDecoder(ctx context.Context, names []string) (string, error) {
 	dir, err := os.MkdirTemp("", "abidiff")
 	if err != nil {
 		return "", err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	const trial = "@external\ndef f(wire: Bytes[32]) -> uint256:\n    return %s(wire, uint256)\n"
-	for _, name := range decoderNames {
+	for _, name := range names {
 		if _, err = v.compile(ctx, dir, fmt.Sprintf(trial, name), &child.Tail{}); err == nil {
 			return name, nil
 		}
 	}
 	return "", fmt.Errorf("vyper %s compiles neither %s, so abidiff cannot test it: %s", v.version,
-		strings.Join(decoderNames, " nor "), err.Error())
+		strings.Join(names, " nor "), err.Error())
 }
 
 func (v vyper) Info() diff.Info {
