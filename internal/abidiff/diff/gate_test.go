@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"example.com/abicheck/counterexamples"
+	"example.com/abicheck/enum"
 	"example.com/abicheck/internal/abidiff/diff"
 	"example.com/abicheck/internal/common/protocol"
 	"example.com/abicheck/internal/common/suite"
@@ -105,6 +106,19 @@ func TestABugThatFitsAKnownPatternIsNew(t *testing.T) {
 	o.Known.Answers = nil
 	if ids := newIDs(report(t, changed(known, added), tasks, o)); ids != nil {
 		t.Errorf("the patterns alone find %q, so this tests nothing", ids)
+	}
+}
+
+// With the inner tuple's offset 0, the uint8 is read from the word of 300.
+func TestADirtyWordThatAnOffsetLeadsToIsTheSameBug(t *testing.T) {
+	t.Parallel()
+	rules := model.Solidity.Rules()
+	rules.Uint.Decode = func(r *model.Reader, at int) { r.Atom(at) }
+	keepsHighBits, typ := withRules(rules), testenv.Must(model.Solidity.ParseType("((bytes,uint8),uint256)"))
+	value := testenv.Must(model.Solidity.ParseValue(typ, "((0x,1),300)"))
+	nested := []suite.Task{{Case: enum.Case{Type: typ, Value: value}}}
+	if ids := newIDs(report(t, keepsHighBits, nested, listOf(t, keepsHighBits, ofTypes("uint8")))); ids != nil {
+		t.Errorf("%q is new", ids)
 	}
 }
 

@@ -158,6 +158,22 @@ func (all patterns) explain(d *Divergence) patterns {
 	if i := slices.IndexFunc(all, func(p *pattern) bool { return p.matches(d) }); i >= 0 {
 		return all[i : i+1]
 	}
+	return all.explainFurther(d)
+}
+
+// explainFurther returns a pattern about a damage that the wire's change has brought with it. Which words a moved
+// offset leads to depends on the case, so without this one bug would show at ever new sites.
+func (all patterns) explainFurther(d *Divergence) patterns {
+	if len(all) == 0 || d.Probe() == nil || d.Job.Op != "" {
+		return nil
+	}
+	for _, defect := range d.Probe().Further(d.Job.Node) {
+		site := string(defect.Damage) + "@" + hyphenated(defect.Place)
+		i := slices.IndexFunc(all, func(p *pattern) bool { return p.scope == siteScope && p.needs[0] == site })
+		if i >= 0 {
+			return all[i : i+1]
+		}
+	}
 	return nil
 }
 
