@@ -49,11 +49,32 @@ func (d *Divergence) triggerKeys() (keys []string) {
 
 // mask reports whether the case has a trigger in every variant in which it diverges.
 func (t triggers) mask(d *Divergence) bool {
-	if len(t) == 0 || d.scope() == siteScope {
+	if len(t) == 0 {
 		return false
+	}
+	if d.scope() == siteScope {
+		read := d.asDecoding()
+		return read != nil && t.mask(read)
 	}
 	has := detailedTraits(d.Job)
 	return !slices.ContainsFunc(d.triggerKeys(), func(key string) bool { return !has.hasAny(t[key]) })
+}
+
+// asDecoding restates a wrong value from a damaged wire as the decoding of the value that the wire does hold. That
+// may have a trigger which the case lacks, since a changed offset can lead to another branch. It is nil for any other
+// divergence.
+func (d *Divergence) asDecoding() *Divergence {
+	if d.Probe() == nil || d.Job.Op != "" || d.Symptom != wrongValue {
+		return nil
+	}
+	v, err := modelDecode(d.Job.Node, d.Probe().Wire, model.Lenient)
+	if err != nil {
+		return nil
+	}
+	read := &Divergence{Job: d.Job, Check: CheckDecode, Symptom: wrongValue, Variants: d.Variants,
+		Seen: Observation{Check: CheckDecode, Variant: d.Seen.Variant}}
+	read.Job.Value = *v
+	return read
 }
 
 func (s traits) hasAny(sets []string) bool {
