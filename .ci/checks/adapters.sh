@@ -11,13 +11,13 @@ cd .ci
 
 run() { "$scratch/abidiff" --target "$1" --known "known/$1.json" --out "$scratch/out" "${@:2}" | tail -n 2; }
 for target in web3 eth-abi web3j; do
-  run "$target" --cover --depth 1 --case-timeout 1m
+  run "$target" --cover --depth 1
 done
 # web3j ran last, so these are its findings' programs.
 for program in "$scratch"/out/regressions/*.java; do
   javac -nowarn -cp "$(echo "$ABIDIFF_CACHE"/web3j-*)/lib/*" -d "$scratch/classes" "$program"
 done
-run alloy --library 1.7.3 --cover --depth 1 --case-timeout 1m
+run alloy --library 1.7.3 --cover --depth 1
 run vyper
 
 ruff check --no-cache --config ruff.toml "$adapters"
