@@ -2,8 +2,8 @@ import Abi.Logic
 /-!
 # What each call does to a proof
 
-The tactic runs a rule on symbols. At a call of `f` it tries the lemmas `f.spec`, `f.spec2` and so on, and unfolds `f` if
-none applies. It finds a lemma's hypotheses among those at hand, except the last, which is the new goal.
+The tactic runs a rule on symbols. At a call of `f` it tries the lemmas `f.spec`, `f.spec2` and so on, and unfolds `f`
+if none applies. It finds a lemma's hypotheses among those at hand, except the last, which is the new goal.
 -/
 namespace Abi
 variable {α β : Type} {E : Prop} {s : State} {f : Int → Int} {w : Writer} {r : Reader} {shape : Shape}
@@ -36,7 +36,8 @@ local notation "setting" => Setting f w r shape ls frame bits len branch
 theorem Setting.parts (c : setting) : w.parts.length = ls.length := by simp [← c.layouts, Node.layouts]
 theorem Setting.branches (c : setting) : w.branches = if shape.isChoice then (ls.length : Int) else 1 := by
   rw [Node.branches, c.shape_eq, c.parts]
-theorem Setting.layout (c : setting) (low : 0 ≤ i) : (w.part branch i).frame.toLayout = nth ls (shape.partOf branch i) := by
+theorem Setting.layout (c : setting) (low : 0 ≤ i) :
+    (w.part branch i).frame.toLayout = nth ls (shape.partOf branch i) := by
   have : 0 ≤ shape.partOf branch i := by have := c.branch_eq; unfold Shape.partOf; split <;> omega
   rw [nth, if_pos this, ← c.layouts, Node.layouts, Node.part, c.shape_eq]
   simp only [List.getD_eq_getElem?_getD, List.getElem?_map]
@@ -122,7 +123,8 @@ theorem Choose.spec {Q} (c : setting)
   obtain ⟨⟨fresh, rfl, high⟩, go⟩ := h
   simp only [Choose, wp_bind, wp_get, wp_need, c.node, c.branches]
   exact ⟨⟨fresh, by have := c.branch_eq; omega, high⟩, go⟩
-theorem wp_allot {Q} (c : setting) (h : Q len { s with count := len, items := fun _ => none }) : wp E (allot len) Q s := by
+theorem wp_allot {Q} (c : setting) (h : Q len { s with count := len, items := fun _ => none }) :
+    wp E (allot len) Q s := by
   simp only [allot, wp_bind, wp_need]
   exact ⟨by have := c.len_eq; omega, h⟩
 theorem Members.spec {Q} (c : setting)
@@ -184,7 +186,8 @@ theorem Blob.spec {Q p data} (there : HasBlob r.wire p data)
     simp_all [Int.max_eq_left]
 theorem Child.spec {Q b a stop dynamic ws} (c : setting) (placed : Placed w r branch i b a k stop dynamic ws)
     (h : (0 ≤ i ∧ i < s.count ∧ s.items i = none ∧ s.branch = branch ∧ Agrees r.wire ws) ∧
-      (s.region = b ∧ pos = a ∧ s.next = b + k ∧ b + stop ≤ r.wire.length ∧ (dynamic = true → r.wire.length < 2 ^ 256)) ∧
+      (s.region = b ∧ pos = a ∧ s.next = b + k ∧ b + stop ≤ r.wire.length ∧
+        (dynamic = true → r.wire.length < 2 ^ 256)) ∧
       Q () { s with next := b + stop, items := fun j => if j = i then some (w.value.item i) else s.items j }) :
     wp E (r.Child i pos) Q s := by
   obtain ⟨⟨low, high, fresh, rfl, agrees⟩, ⟨rfl, rfl, next, within, short⟩, go⟩ := h
@@ -247,7 +250,8 @@ theorem forIn.spec2 {xs : List β} (h : wp E (body x init) (After Q fun a => wp 
     wp E (forIn (x :: xs) init body) Q s := forIn_cons h
 theorem forIn.spec3 (_ : Setting f w r .enum ls frame bits len branch) (h : Finds False turn init Q s i n branch) :
     wp False (forIn (upTo i n) init turn) Q s := h.search fun _ => mem_upTo
-theorem forIn.spec4 (_ : Setting f w r .enum ls frame bits len branch) (h : Finds False turn init Q s n (i + 1) branch) :
+theorem forIn.spec4 (_ : Setting f w r .enum ls frame bits len branch)
+    (h : Finds False turn init Q s n (i + 1) branch) :
     wp False (forIn (downTo i n) init turn) Q s := h.search fun _ => by rw [downTo, List.mem_reverse, mem_upTo]
 theorem forIn.spec5 (h : (Taken (n ≤ i) → Q init s) ∧
       (Taken (i < n) → wp E (turn i init) (After Q fun a => wp E (forIn (upTo (i + 1) n) a turn) Q) s)) :

@@ -24,7 +24,8 @@ theorem Everywhere.of_test {test} (depth) (h : everywhere test depth t v) : Ever
 def depth := 16
 
 abbrev IsSmallCase (t : Ty) (v : Val) : Prop :=
-  everywhere isValue depth t v ∧ everywhere hasShortArray depth t v ∧ (tryEncode t v).isOk ∧ (encode t v).length < 2 ^ 256
+  everywhere isValue depth t v ∧ everywhere hasShortArray depth t v ∧ (tryEncode t v).isOk ∧
+    (encode t v).length < 2 ^ 256
 
 theorem IsSmallCase.nearlyFits (h : IsSmallCase t v) (type : IsType grammar t) : NearlyFits grammar t v :=
   ⟨type, .of_test _ h.1, .of_test _ h.2.1, fun _ unfit => by have := h.2.2.1; rw [unfit] at this; cases this⟩

@@ -16,10 +16,11 @@ theorem Steps.cons {form : Form} (first : Step form.rule form.shape) (rest : Ste
 theorem codecs_eq (ts : List Ty) : codecs ts = ts.map Ty.codec := by induction ts <;> simp [codecs, *]
 
 /-- `Step` has a case for each shape, so that its tactic meets numbers. This is what they have in common. -/
-theorem Step.general {rule shape top ls} (step : Step rule shape) (many : Many ls) (admits : shape.admits top ls.length) :
+theorem Step.general {rule shape top ls} (step : Step rule shape) (many : Many ls)
+    (admits : shape.admits top ls.length) :
     Lays rule ls top.size fun frame => ∀ len branch : Nat, branch < (if shape.isChoice then ls.length else 1) →
-      (shape.arity top ls.length).all (· = len) → (shape = .array → len < 2 ^ 256) → (shape = .enum → branch < 2 ^ 256) →
-      Returns rule shape ls frame len branch := by
+      (shape.arity top ls.length).all (· = len) → (shape = .array → len < 2 ^ 256) →
+      (shape = .enum → branch < 2 ^ 256) → Returns rule shape ls frame len branch := by
   have step := step top.size (by omega)
   have weaken {P P' : Frame → Prop} (h : Lays rule ls top.size P) (imp : ∀ frame, P frame → P' frame) :
       Lays rule ls top.size P' := wp.mono h fun _ _ _ h => ⟨h.1, h.2.1, imp _ h.2.2⟩
@@ -65,15 +66,18 @@ theorem Step.general {rule shape top ls} (step : Step rule shape) (many : Many l
 
 def layoutsOf (parts : List Ty) : List Layout := (parts.map Ty.codec).map (·.frame.toLayout)
 
-theorem codec_eq {form : Form} {top parts frame s} (run : form.rule.Layout (layoutsOf parts) top.size {} = .ok (frame, s)) :
-    (Ty.mk form top parts).codec = Node.codec ⟨form.shape, top, form.tags top, frame, parts.map Ty.codec⟩ form.rule := by
+theorem codec_eq {form : Form} {top parts frame s}
+    (run : form.rule.Layout (layoutsOf parts) top.size {} = .ok (frame, s)) :
+    (Ty.mk form top parts).codec =
+      Node.codec ⟨form.shape, top, form.tags top, frame, parts.map Ty.codec⟩ form.rule := by
   rw [Ty.codec, codecs_eq, assemble, ← layoutsOf, run]
 
 theorem IsType.sound (steps : Steps grammar) (type : IsType grammar t) : Sound t.codec.frame.toLayout := by
   induction type with
   | @mk form top parts mem admits _ _ ih =>
     have many : Many (layoutsOf parts) := ⟨by simpa only [layoutsOf, List.forall_mem_map] using ih⟩
-    obtain ⟨frame, _, run, sound, _⟩ := wp.ok ((steps form mem).general (top := top) many (by simpa only [layoutsOf, List.length_map]))
+    obtain ⟨frame, _, run, sound, _⟩ :=
+      wp.ok ((steps form mem).general (top := top) many (by simpa only [layoutsOf, List.length_map]))
     rw [codec_eq run]; exact sound
 
 /-- Distinct numbers below `n` are at most `n`, so the number of a constructor fits in a word. -/
@@ -122,11 +126,13 @@ theorem good (steps : Steps grammar) (type : IsType grammar t) (value : Everywhe
     obtain ⟨distinct, distincts⟩ := distinct
     simp only [isValue, hasShortArray, hasDistinctTags, decide_eq_true_eq] at value short distinct
     obtain ⟨holds, branch, arity⟩ := value
-    have tags : (form.tags top).length = if form.shape.hasTags then parts.length else 0 := by rwa [Form.tags, List.length_map]
+    have tags : (form.tags top).length = if form.shape.hasTags then parts.length else 0 := by
+      rwa [Form.tags, List.length_map]
     have few := tags_few distinct
     rw [count] at returns
     let node : Node := ⟨form.shape, top, form.tags top, frame, parts.map Ty.codec⟩
-    have setting : Setting f ⟨node, v⟩ ⟨node, policy, wire⟩ form.shape (layoutsOf parts) frame top.bits v.items.length v.branch := by
+    have setting : Setting f ⟨node, v⟩ ⟨node, policy, wire⟩ form.shape (layoutsOf parts) frame top.bits
+        v.items.length v.branch := by
       refine ⟨rfl, rfl, rfl, rfl, rfl, rfl, rfl, fun isFixed => ?_, count ▸ tags, distinct, fun i low high => ?_⟩
       · rw [count]; revert arity isFixed; cases form.shape <;> simp [node] <;> omega
       · obtain ⟨i, rfl⟩ := Int.eq_ofNat_of_zero_le low
@@ -134,11 +140,15 @@ theorem good (steps : Steps grammar) (type : IsType grammar t) (value : Everywhe
         have inside : (form.shape.partOf v.branch i).toNat < parts.length := by
           revert admits branch arity; cases form.shape <;> simp [-List.length_eq_zero_iff] <;> omega
         have there := List.getElem?_eq_getElem inside
-        have := (ih _ (List.getElem_mem inside) (values i high _ there) (shorts i high _ there) (distincts i high _ there)).1
-        simpa only [Node.part, node, List.getD_eq_getElem?_getD, List.getElem?_map, there, Option.map_some, Option.getD_some]
+        have :=
+          (ih _ (List.getElem_mem inside) (values i high _ there) (shorts i high _ there) (distincts i high _ there)).1
+        simpa only [Node.part, node, List.getD_eq_getElem?_getD, List.getElem?_map, there, Option.map_some,
+          Option.getD_some]
     have placed := returns v.items.length v.branch branch arity short.1
       (fun isEnum => by rw [isEnum] at tags branch; simp at tags branch; omega) f _ _ _ setting
-      (by revert admits; cases form.shape <;> simp [Sized, node] <;> intros <;> (try refine ⟨?_, ‹_›, ‹_›⟩) <;> exact ⟨by simp [*]⟩)
+      (by
+        revert admits
+        cases form.shape <;> simp [Sized, node] <;> intros <;> (try refine ⟨?_, ‹_›, ‹_›⟩) <;> exact ⟨by simp [*]⟩)
       (by revert holds; cases form.shape <;> exact id) fun _ => short.2
     unfold Hides
     rw [codec_eq run]
@@ -158,7 +168,8 @@ theorem good (steps : Steps grammar) (type : IsType grammar t) (value : Everywhe
     · intro isArguments stop ws encoded agrees within small
       have placed := placed 0 0 frame.Head (by omega) (by omega) (by omega)
       change (form.rule.Encode ⟨node, v⟩ 0 frame.Head { region := 0 } >>= _) = _ at encoded
-      cases result : form.rule.Encode ⟨node, v⟩ 0 frame.Head { region := 0 } <;> rw [result] at encoded <;> cases encoded
+      cases result : form.rule.Encode ⟨node, v⟩ 0 frame.Head { region := 0 } <;>
+        rw [result] at encoded <;> cases encoded
       exact ((wp.of_run placed result).2.2.2 agrees (by simpa using within) fun _ => small).1 isArguments
 
 /-! ## Writes that tile never disagree -/

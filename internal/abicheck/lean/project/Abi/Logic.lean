@@ -125,7 +125,8 @@ def stored (n : Int) : Word := .ofInt 256 n
 theorem agrees_block {g} : Agrees wire (block p n g) ↔ ∀ j, 0 ≤ j → j < n → wordAt wire (p + j) = g j := by
   simp only [Agrees, block, List.forall_mem_map, mem_upTo, and_imp]
 
-@[simp] theorem agrees_zeros : Agrees wire (block p n fun _ => 0#256) ↔ ∀ q, p ≤ q → q < p + n → numberAt wire q = 0 := by
+@[simp] theorem agrees_zeros :
+    Agrees wire (block p n fun _ => 0#256) ↔ ∀ q, p ≤ q → q < p + n → numberAt wire q = 0 := by
   simp only [agrees_block, BitVec.toNat_eq, numberAt, BitVec.toNat_zero]
   refine ⟨fun h q _ _ => ?_, fun h j _ _ => ?_⟩
   · have := h (q - p) (by omega) (by omega)

@@ -3,7 +3,7 @@ import Abi.Tactic
 /-!
 # The stock rules' loops over any number of parts
 
-These are the only lemmas about particular rules. Where the number of parts is fixed, `step` unrolls a loop instead.
+These are the only lemmas about particular rules. Without them, `step` unrolls a loop or looks for a `Fold`.
 -/
 namespace Abi
 variable {E : Prop} {s : State} {ls : List Layout} {size : Int} {Q : Frame → State → Prop}
@@ -12,7 +12,8 @@ theorem Stock.layPair.spec (_ : Many ls) (h : Q ⟨⟨anyDynamic ls, totalHead l
     wp E (Stock.layPair ls size) Q s := by
   simp only [Stock.layPair, wp_bind]
   refine forIn_invariant (fun rest (f : Frame) =>
-    (f.Dynamic || anyDynamic rest) = anyDynamic ls ∧ f.Head + totalHead rest = totalHead ls ∧ f.Spread = false) (by simp) ?_ ?_
+    (f.Dynamic || anyDynamic rest) = anyDynamic ls ∧ f.Head + totalHead rest = totalHead ls ∧ f.Spread = false)
+    (by simp) ?_ ?_
   · intro p rest f invariant
     simpa [After, anyDynamic, totalHead, Bool.or_assoc, Int.add_assoc] using invariant
   · rintro ⟨⟨dynamic, head, spread⟩, _⟩ ⟨any, total, rfl⟩
@@ -50,8 +51,8 @@ theorem Stock.layNestedChoice.spec (many : Many ls) (h : 2 ≤ ls.length ∧
     · rfl
   simp only [Stock.Boxed, index, wp_bind, wp_ite, wp_pure, wp_need, Bool.false_eq_true, false_implies, true_and,
     not_false_eq_true, forall_const]
-  refine ⟨by omega, forIn_invariant (fun rest (width : Int) => ∃ k : Int, rest = downTo (k - 1) 0 ∧ 0 ≤ k ∧ k < ls.length ∧
-    (nth ls k).Head ≤ width ∧ (k < ls.length - 1 → ∀ i, k ≤ i → (nth ls i).Head < width))
+  refine ⟨by omega, forIn_invariant (fun rest (width : Int) => ∃ k : Int, rest = downTo (k - 1) 0 ∧
+    0 ≤ k ∧ k < ls.length ∧ (nth ls k).Head ≤ width ∧ (k < ls.length - 1 → ∀ i, k ≤ i → (nth ls i).Head < width))
     ?_ ?_ ?_⟩
   · exact ⟨ls.length - 1, rfl, by omega, by omega, by omega, by omega⟩
   · rintro i rest width ⟨k, left, _, _, _, wider⟩

@@ -59,7 +59,8 @@ inductive Chain (put : Int → Int → Int → Run Int) (width : Int → Int) (s
     Chain put width s n (i + 1) (pos + width i) mid stop s'.writes all → Chain put width s (n + 1) i pos k stop ws all
 
 /-- Item `i` tiles its head and its tail, and changes nothing else. -/
-abbrev ItemTiles (f : Int → Int) (dynamic : Bool) (put : Int → Int → Int → Run Int) (width : Int) (s : State) (i : Int) :=
+abbrev ItemTiles (f : Int → Int) (dynamic : Bool) (put : Int → Int → Int → Run Int) (width : Int) (s : State)
+    (i : Int) :=
   0 ≤ width ∧ ∀ pos k ws, 0 ≤ pos → pos + width ≤ k →
   wp True (put i pos k) (s := { s with writes := ws }) fun stop s' =>
     k ≤ stop ∧ (dynamic = false → stop = k) ∧ ws <+: s'.writes ∧
@@ -71,7 +72,8 @@ theorem row_tiles {dynamic} (n : Nat) (i pos k : Int) (ws : Writes) (start : 0 �
     (each : ∀ j, i ≤ j → j < i + n → ItemTiles f dynamic put (width j) s j) :
     wp True (row put width n i pos k) (s := { s with writes := ws }) fun stop s' => ∃ new,
       s' = { s with writes := ws ++ new } ∧ k ≤ stop ∧ (dynamic = false → stop = k) ∧
-      weigh f new = f (s.region + pos + span width n i) - f (s.region + pos) + (f (s.region + stop) - f (s.region + k)) ∧
+      weigh f new =
+        f (s.region + pos + span width n i) - f (s.region + pos) + (f (s.region + stop) - f (s.region + k)) ∧
       Chain put width s n i pos k stop ws (ws ++ new) := by
   induction n generalizing i pos k ws with
   | zero => exact ⟨[], by simp [span, Chain.nil]⟩
@@ -128,7 +130,9 @@ theorem row_returns {n i stop ws all} (chain : Chain put width s n i pos k stop 
     (each : ∀ j, i ≤ j → j < i + n → width' j = width j ∧ ItemReturns w r put take (width j) s t j)
     (items : Int → Option Val) (fresh : ∀ j, i ≤ j → items j = none) :
     row take width' n i pos () { t with next := s.region + k, items } = .ok ((),
-      { t with next := s.region + stop, items := fun j => if i ≤ j ∧ j < i + n then some (w.value.item j) else items j }) := by
+      { t with
+        next := s.region + stop
+        items := fun j => if i ≤ j ∧ j < i + n then some (w.value.item j) else items j }) := by
   induction chain generalizing items with
   | @nil i => simp only [show ∀ j, ¬(i ≤ j ∧ j < i + (0 : Nat)) by omega, if_false]; rfl
   | @cons n i pos k mid stop ws s' all start wide room grows wrote run _ ih =>
@@ -145,14 +149,16 @@ theorem row_returns {n i stop ws all} (chain : Chain put width s n i pos k stop 
     · intro j _; rw [if_neg (by omega), fresh j (by omega)]
 
 abbrev RowReturns (w : Writer) (r : Reader) (put : Int → Int → Int → Run Int) (take : Int → Int → Unit → Run Unit)
-    (width width' : Int → Int) (s t : State) (len n a pos k stop : Int) (new : Writes) (Q : Unit → State → Prop) : Prop :=
+    (width width' : Int → Int) (s t : State) (len n a pos k stop : Int) (new : Writes)
+    (Q : Unit → State → Prop) : Prop :=
   (Agrees r.wire (s.writes ++ new) ∧ ∀ j, t.items j = none) ∧
   (n = len ∧ pos = a ∧ t.next = s.region + k ∧ s.region + stop ≤ r.wire.length) ∧
   (∀ i, 0 ≤ i → i < len → width' i = width i ∧ ItemReturns w r put take (width i) s t i) ∧
   Q () { t with next := s.region + stop, items := fun j => if 0 ≤ j ∧ j < len then some (w.value.item j) else none }
 
 theorem RowReturns.run {a stop new Q} (c : setting) (ran : Ran put width s len a k stop new)
-    (h : RowReturns w r put take width width' s t len n a pos k stop new Q) : wp E (row take width' n.toNat 0 pos ()) Q t := by
+    (h : RowReturns w r put take width width' s t len n a pos k stop new Q) :
+    wp E (row take width' n.toNat 0 pos ()) Q t := by
   obtain ⟨⟨agrees, fresh⟩, ⟨rfl, rfl, next, within⟩, each, go⟩ := h
   have count : 0 + (n.toNat : Int) = n := by have := c.len_eq; omega
   have run := row_returns ran.chain agrees within (fun j low high => each j low (by omega)) t.items fun j _ => fresh j

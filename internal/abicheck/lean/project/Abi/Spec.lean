@@ -3,6 +3,7 @@
 
 This is all that a reviewer must read, besides the rules. It says what a rule can do, how rules make an
 encoder and a decoder, and what the theorems claim. It has no proof, and imports nothing.
+The claims and `Fits` are at the end. A definition with a Go method's name stands for that method of package model.
 
 Positions count words. A rule's numbers are unbounded, and a word keeps them modulo 2^256.
 -/
@@ -131,7 +132,7 @@ def slice (parts : List Layout) (first past : Int) : Run (List Layout) := do
 
 def bitLen (x : Word) : Int := if x = 0 then 0 else x.toNat.log2 + 1
 
-/-- A `*Word`. -/
+/-- A `*Word`. As in Go, `z.Add x y` stores the sum in `z`, and returns `z`. -/
 structure Cell where number : Nat
 
 namespace Cell
@@ -202,7 +203,7 @@ def part (branch i : Int) : Codec := n.parts.getD (n.shape.partOf branch i).toNa
 def width (branch i : Int) : Int := (nth n.layouts (n.shape.partOf branch i)).Head
 end Node
 
-/-- Runs `item` for `n` items from number `i`, whose heads lie side by side from `pos`. Each starts in the same region. -/
+/-- Runs `item` for `n` items from number `i`, with heads side by side from `pos`. Each starts in the same region. -/
 def row {α : Type} (item : Int → Int → α → Run α) (width : Int → Int) : (n : Nat) → (i pos : Int) → α → Run α
   | 0, _, _, x => pure x
   | n + 1, i, pos, x => do
@@ -211,6 +212,7 @@ def row {α : Type} (item : Int → Int → α → Run α) (width : Int → Int)
     modify fun s => { s with region := before.region, outer := before.outer }
     row item width n (i + 1) (pos + width i) x
 
+/-- What `Encode` runs in. Its writes are only noted here, and `tryEncode` makes the wire of them. -/
 structure Writer extends Node where
   value : Val
 
@@ -248,6 +250,7 @@ def Each (w : Writer) (pos stride cursor : Int) (item : Writer → Int → Int �
   row (item w) (fun _ => stride) w.value.items.length 0 pos cursor
 end Writer
 
+/-- What `Decode` runs in. It builds its value in the `State`. -/
 structure Reader extends Node where
   policy : Policy
   wire : Wire
@@ -325,6 +328,7 @@ structure Form where
 
 def Form.tags (form : Form) (top : Top) : List Word := top.hashes.map (·.ushiftRight (256 - 8 * form.tagBytes))
 
+/-- A type is any finite tree of forms. -/
 inductive Ty | mk (form : Form) (top : Top) (parts : List Ty)
 
 def State.value (s : State) : Val :=
@@ -357,6 +361,7 @@ def tryEncode (t : Ty) (v : Val) : Except Failure Wire := do
 
 def encode (t : Ty) (v : Val) : Wire := (tryEncode t v).toOption.getD []
 
+/-- A wire that is too short or too long is refused, unless the policy lets it through. -/
 def decode (policy : Policy) (t : Ty) (wire : Wire) : Except Failure Val := do
   if t.codec.frame.Head > wire.length ∧ !policy .truncated then throw (.refused .truncated)
   let (next, v) ← t.codec.decode policy wire 0 0 t.codec.frame.Head
@@ -413,6 +418,7 @@ structure Fits (grammar : List Form) (t : Ty) (v : Val) : Prop extends NearlyFit
 
 variable (grammar : List Form)
 
+/-- So `encode` is never its fallback, the empty wire, in the claims below. -/
 def EncodeSucceeds : Prop := ∀ t v, Fits grammar t v → tryEncode t v = .ok (encode t v)
 
 def DecodeEncodeFits : Prop :=
@@ -431,7 +437,8 @@ def DecodeEncodeArguments : Prop :=
 
 /-- The hypotheses can be met, for each form. -/
 def FitsCanBeMet : Prop :=
-  ∀ form ∈ grammar, ∃ top parts v, Fits grammar (.mk form top parts) v ∧ (encode (.mk form top parts) v).length < 2 ^ 256
+  ∀ form ∈ grammar, ∃ top parts v,
+    Fits grammar (.mk form top parts) v ∧ (encode (.mk form top parts) v).length < 2 ^ 256
 
 /-- Without distinct tags the round trip is false, even for the decoder that lets everything through. -/
 def DistinctTagsNeeded : Prop :=

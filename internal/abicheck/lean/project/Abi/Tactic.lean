@@ -1,10 +1,11 @@
 import Lean
+import Abi.Folds
 import Abi.Rows
 /-!
 # One tactic for every step
 
-`step` runs a rule on symbols, by the lemmas of `Calls` and `Rows`, and closes each condition as it meets it. At the first
-that it cannot close it stops, and leaves that goal first, named after the call. Close it by hand, and go on with
+`step` runs a rule on symbols, by the lemmas of `Calls` and `Rows`, and closes each condition as it meets it. It stops
+at the first that it cannot close, and leaves that goal first, named after the call. Close it by hand, and go on with
 `all_goals step`. To give a function of your own a lemma, as a loop needs, name it `f.spec`, as `Loops` does.
 -/
 namespace Abi
@@ -19,6 +20,9 @@ theorem le_bitLen {x n} : n ≤ bitLen x ↔ ¬(0 ≤ n - 1 ∧ x.toNat < 2 ^ (n
 theorem toNat_shifted (x : Word) (n : Nat) : (x <<< n).toNat = 2 ^ n * x.toNat % 2 ^ 256 := by
   rw [BitVec.toNat_shiftLeft, Nat.shiftLeft_eq, Nat.mul_comm]
 
+theorem and_low (x mask : Nat) (ones : 2 ^ (mask + 1).log2 = mask + 1) : x &&& mask = x % (mask + 1) := by
+  rw [← ones, ← Nat.and_two_pow_sub_one_eq_mod, ones]; rfl
+
 theorem OneOf.none {bits} {P : Prop} (h : OneOf bits []) : P := nomatch h.mem
 theorem OneOf.next {bits first rest} {P : Prop} (h : OneOf bits (first :: rest)) (here : bits = first → P)
     (later : OneOf bits rest → P) : P := (List.mem_cons.1 h.mem).elim here (later ⟨·⟩)
@@ -28,10 +32,12 @@ macro "each_width" : tactic => `(tactic| (
   have widths := ‹OneOf _ _›
   try simp only [bitLen_le, bitLen_lt, lt_bitLen, le_bitLen, numberAt, BitVec.toNat_eq, BitVec.lt_def, BitVec.le_def,
     toNat_shifted, BitVec.toNat_ushiftRight, BitVec.toNat_not, BitVec.toNat_neg, BitVec.toNat_add,
-    BitVec.toNat_sub, BitVec.toNat_ofNat, BitVec.toNat_ofInt, Nat.shiftRight_eq_div_pow] at *
+    BitVec.toNat_sub, BitVec.toNat_ofNat, BitVec.toNat_ofInt, BitVec.toNat_and, Nat.shiftRight_eq_div_pow] at *
   repeat
     refine OneOf.next widths (fun width => ?_) (fun rest => ?_) <;> clear widths
-    · subst width; (try simp [Int.min_def] at *) <;> first | omega | grind
+    · subst width
+      (try simp [Int.min_def] at *) <;> (try simp (disch := decide +kernel) only [and_low] at *) <;>
+        first | omega | grind
     have widths := rest; clear rest
   exact OneOf.none widths))
 
@@ -44,6 +50,7 @@ structure Task where
   turns : Nat := 0
 
 def maxTurns := 12
+def maxFolds := 128
 
 /-- Hypotheses that only the lemmas use. -/
 def isRecord (type : Expr) : Bool := [``Setting, ``Placed, ``Ran, ``Many, ``HasBlob].any type.isAppOf
@@ -120,6 +127,16 @@ def useLemma (goal : MVarId) (name : Name) : MetaM (Option MVarId) := commitWhen
   goal.assign (mkAppN proof (arguments.pop.push next))
   return next.mvarId!
 
+def isMethod (function : Name) : Bool := function.getPrefix == ``Writer || function.getPrefix == ``Reader
+
+/-- Notes that the goal is now at a loop, or at a call of one of Go's methods, if it is. -/
+def Task.locate (task : Task) : MetaM Task := task.goal.withContext do
+  let_expr wp _ _ action _ _ := ← whnfR (← instantiateMVars (← task.goal.getType)) | return task
+  let .const function _ := (← whnfCore action).getAppFn | return task
+  if function == ``forIn then return { task with call := `forIn, turns := task.turns + 1 }
+  let isOfGo := isMethod function && function.getString!.front.isUpper
+  return if isOfGo then { task with call := function.replacePrefix `Abi .anonymous } else task
+
 /-- Takes one step through the action in a goal of `wp`. It gives nothing if it is stuck. -/
 def advance (task : Task) (target : Expr) : MetaM (Option Task) := do
   let #[α, unfit, action, post, state] := target.getAppArgs | return none
@@ -130,11 +147,6 @@ def advance (task : Task) (target : Expr) : MetaM (Option Task) := do
   let .const function _ := action.getAppFn | return none
   let isOurs := (`Abi).isPrefixOf function
   let stem := if isOurs then function else function.updatePrefix `Abi
-  let isMethod := function.getPrefix == ``Writer || function.getPrefix == ``Reader
-  let isLoop := function == ``forIn
-  let task := { task with
-    call := if isMethod || isLoop then stem.replacePrefix `Abi .anonymous else task.call
-    turns := task.turns + isLoop.toNat }
   if task.turns > maxTurns then return none
   let mut lemmas := 0
   repeat
@@ -142,9 +154,38 @@ def advance (task : Task) (target : Expr) : MetaM (Option Task) := do
     unless (← getEnv).contains name do break
     if let some goal ← useLemma goal name then return some { task with goal }
     lemmas := lemmas + 1
-  if !isOurs || isMethod && lemmas > 0 then return none
+  if !isOurs || isMethod function && lemmas > 0 then return none
   let some body ← unfoldDefinition? action | return none
   return some { task with goal := ← goal.replaceTargetDefEq (rebuild body) }
+
+syntax "step" : tactic
+
+/-- Each `Fold` of a loop's variables. -/
+partial def foldsOf (type : Expr) : MetaM (List Expr) := do
+  let both (join : Name) (α β : Expr) := do
+    let seconds ← foldsOf β
+    (← foldsOf α).flatMapM fun x => (seconds.take maxFolds).mapM fun y => mkAppM join #[x, y]
+  let keep := mkApp (mkConst ``Fold.keep) type
+  let most (extra : Nat) := mkApp (mkConst ``Fold.most) (mkNatLit extra)
+  match_expr ← whnfR type with
+  | Int => return [mkConst ``Fold.sum, most 0, most 1, keep]
+  | Bool => return [mkConst ``Fold.any, keep]
+  | Prod α β => both ``Fold.pair α β
+  | Abi.Layout => both ``Fold.layout (mkConst ``Bool) (mkConst ``Int)
+  | Abi.Frame => both ``Fold.frame (mkConst ``Abi.Layout) (mkConst ``Int)
+  | _ => return [keep]
+
+/-- Passes over a loop on any number of parts, if it is a `Fold`. -/
+def useFold (goal : MVarId) (target : Expr) : TacticM (Option MVarId) := do
+  let action ← whnfCore target.getAppArgs[2]!
+  unless action.isAppOf ``forIn do return none
+  for fold in (← foldsOf target.getAppArgs[0]!).take maxFolds do
+    let before ← saveState
+    let tactic ← `(tactic| refine Fold.run $(← Term.exprToSyntax fold) ‹Many _› ?_ ?_)
+    let some [turn, after] ← observing? (withoutRecover (evalTacticAt tactic goal)) | return none
+    if ← succeeds turn (← `(tactic| step)) then return after
+    before.restore
+  return none
 
 /-- Gives the tasks that one leads to, or nothing if it fails. -/
 def perform (task : Task) : TacticM (Option (List Task)) := task.goal.withContext do
@@ -159,17 +200,20 @@ def perform (task : Task) : TacticM (Option (List Task)) := task.goal.withContex
   if target.isAppOf ``wp then
     if let some next ← advance task target then return some [next]
     before.restore
+    if let some goal ← useFold task.goal target then return some [{ task with goal }]
+    before.restore
     -- A path on which the rule is stuck may be one that it never takes.
     if ← close (← task.goal.exfalso) then return some []
   else if ← close task.goal then return some []
   before.restore
   return none
 
-elab "step" : tactic => do
+elab_rules : tactic | `(tactic| step) => do
   let mut tasks := [{ goal := ← getMainGoal : Task }]
   let others := (← getGoals).tail
   while true do
     let task :: rest := tasks | break
+    let task ← task.locate
     let some next ← perform task | task.goal.setTag task.call; break
     tasks := next ++ rest
   setGoals (tasks.map (·.goal) ++ others)
