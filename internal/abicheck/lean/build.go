@@ -154,7 +154,7 @@ func stoppedAt(goal, message string) string {
 	case "Layout":
 		return "The tactic stopped before any call of the Writer or the Reader."
 	case "forIn":
-		return "The tactic stopped at a loop: it follows one only for a few turns."
+		return "The tactic stopped at or after a loop."
 	case "Writer", "Reader":
 		return "The tactic stopped at or after a call of " + goal + "."
 	}

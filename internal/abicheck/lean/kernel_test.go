@@ -4,6 +4,8 @@ package lean
 
 import (
 	"flag"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -54,6 +56,37 @@ func TestAccepted(t *testing.T) {
 	}
 	for _, example := range testenv.Examples() {
 		accepts(example.Name, model.Solcore, fromSource(example.Source))
+	}
+	accepts("others", model.Solcore, fromTestdata("others.go"))
+}
+
+func fromTestdata(name string) interp.Change {
+	return fromSource(string(testenv.Must(os.ReadFile(filepath.Join("testdata", name)))))
+}
+
+func TestFinishedByHand(t *testing.T) {
+	folder := sharedFolder(t)
+	build := func() *laws.LeanProof {
+		return written(t, folder, model.Solcore, fromTestdata("roomy.go")).Build(t.Context())
+	}
+	if proof := build(); proof.Accepted || !strings.Contains(proof.Failures[0].Says, "a loop") {
+		t.Fatalf("with no proof by hand: %+v", proof)
+	}
+	hand := filepath.Join(folder, "Abi", "Hand")
+	if err := os.MkdirAll(hand, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(hand) }) // the folder may be kept
+	step := string(testenv.Must(os.ReadFile(filepath.Join(folder, pathOf("Step.Enum")))))
+	finish := func(tactics string) *laws.LeanProof {
+		testenv.WriteFile(t, filepath.Join(hand, "Enum.lean"), []byte(strings.Replace(step, "  step\n", tactics, 1)))
+		return build()
+	}
+	if proof := finish("  sorry\n"); proof.Accepted || !strings.Contains(proof.Failures[0].Says, "sorryAx") {
+		t.Errorf("with a sorry: %+v", proof)
+	}
+	if proof := finish("  step\n  refine (Fold.pair .any (.most 3)).run ‹_› ?_ ?_\n  all_goals step\n"); !proof.Accepted {
+		t.Errorf("with a proof: %+v", proof)
 	}
 }
 

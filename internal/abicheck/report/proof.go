@@ -84,6 +84,8 @@ func lean(l *laws.LeanProof) section {
 	}
 	var f markup.Facts
 	f.Add("Accepted", "Lean "+l.Version+" accepted the project in "+l.Project+".")
+	f.Add("Scope", "Every type, with any number of members or constructors, and offsets in words. "+
+		"Abi/Spec.lean there has the statement, and all its side conditions.")
 	f.Add("Theorems", strings.Join(l.Theorems, ", "))
 	f.Add("Axioms", strings.Join(l.Axioms, ", "))
 	f.Add("Guards", fmt.Sprintf("Its definitions agree with the Go codec on %d encodings and decodings.", l.Guards))
