@@ -21,4 +21,5 @@ jobs:
       - uses: actions/setup-node@v6
         with:
           node-version: 24
+      - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run
