@@ -31,6 +31,11 @@ type Config struct {
 	Method Method
 	// EveryPlacement runs each step at every placement that occurs, even where three would stand for all.
 	EveryPlacement bool
+	// RulesShift says whether the rules do the same wherever they are placed, so that three placements can
+	// stand for all. If it is nil, that is assumed only of a dialect's own rules.
+	//
+	// Deprecated: Only abicheck itself needs this.
+	RulesShift func() bool
 	// Workers defaults to the number of cores. It does not affect the result.
 	Workers int
 	// Seed drives the cross-check's random cases.

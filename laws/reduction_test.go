@@ -13,18 +13,14 @@ import (
 	"example.com/abicheck/model"
 )
 
-func TestOnlyTheDialectsOwnRulesAreReduced(t *testing.T) {
+func TestOnlyRulesThatAreKnownToShiftAreReduced(t *testing.T) {
 	t.Parallel()
-	for _, d := range []model.Dialect{model.Solcore, model.SolcoreRS, model.Solidity} {
-		if err := onlyAddPositions(d.Rules()); err != nil {
-			t.Error(err)
-		}
-	}
 	changes := map[string]func(*Config){
 		"":      func(*Config) {},
 		"asked": func(c *Config) { c.EveryPlacement = true },
 		"width": func(c *Config) { c.WordBits = 16 },
 		"rules": func(c *Config) { c.Rules.Enum.Layout = c.Rules.Sum.Layout },
+		"told":  func(c *Config) { c.RulesShift = func() bool { return false } },
 	}
 	for name, change := range changes {
 		cfg := Default(model.Solcore)

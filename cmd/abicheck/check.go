@@ -50,7 +50,7 @@ Exit codes: 0 holds, 1 violated or refused, 2 bad usage or a limit, 3 incomplete
 			return err
 		}
 		cfg.Laws, cfg.Drop, cfg.Method = run.Laws, run.Drop, run.Method
-		cfg.EveryPlacement = run.EveryPlacement
+		cfg.EveryPlacement, cfg.RulesShift = run.EveryPlacement, scope.rulesShift
 		cfg.Workers, cfg.Seed, cfg.Checkpoint = run.Workers, run.Seed, run.Checkpoint
 		if cfg.Shard, err = laws.ParseShard(shard); err != nil {
 			return err

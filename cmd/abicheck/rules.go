@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"example.com/abicheck/counterexamples"
+	"example.com/abicheck/enum"
+	"example.com/abicheck/internal/abicheck/shift"
 	"example.com/abicheck/internal/common/cli"
 	"example.com/abicheck/internal/common/interp"
 	"example.com/abicheck/internal/common/rulesfile"
@@ -97,4 +99,10 @@ func (f *codecFlags) ruleLines(changes []string) (map[string]string, error) {
 		lines[name] = source.Where(name)
 	}
 	return lines, nil
+}
+
+// rulesShift asks the interpreter. It does not have a planted fault, which is compiled.
+func (f *codecFlags) rulesShift() bool {
+	source, err := f.rulesFile.Source(f.dialect)
+	return err == nil && f.fault == "" && shift.Check(source, enum.MaxCtors) == nil
 }

@@ -202,7 +202,7 @@ func methods(r *laws.Result) (f markup.Facts) {
 			markup.Count(in.States, "state"),
 			markup.Count(in.MixedTails, "step"))
 		if in.Reduced {
-			text += " The rules' source only adds and subtracts positions, so three placements of a step stand for all."
+			text += " The rules only add numbers to positions, so three placements of a step stand for all."
 		}
 		if in.LeftOut > 0 {
 			text += " Left out for wire-length: " + markup.Count(in.LeftOut, "layout") + "."

@@ -8,9 +8,9 @@ import (
 // sweptDepth is the deepest level that is also run at every position. It has each constructor, static and dynamic.
 const sweptDepth = 2
 
-// standIns returns the states that stand for every placement of a class, if the rules only add positions.
-// Each position in a step is then c + a*at + b*gap, where gap is the room between head and cursor. Moving at or
-// gap by more than the node's size throws any position with the wrong a or b out of the node, and a condition fails.
+// standIns returns the states that stand for every placement of a class, if the rules only add numbers to
+// positions. Each address in a step is then at or cursor plus a constant. Moving the cursor away by more than the
+// node's size throws an address that counts from the wrong one out of the node, and a condition fails.
 func standIns(l *enum.Layouts, id int) []enum.State {
 	class := l.Classes[id]
 	head, far := class.Layout.Head, class.Words()+1
