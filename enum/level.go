@@ -1,9 +1,9 @@
 package enum
 
 import (
-	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"gonum.org/v1/gonum/stat/combin"
@@ -21,11 +21,20 @@ type levelBuilder struct {
 	// elsewhere keeps a production that is too long at the start of a wire, if it is short at another placement.
 	elsewhere bool
 	classes   []*Class
-	index     map[classKey]*Class
+	index     map[classKey]int32
 	shapes    []shape
 	encoder   model.Encoder
 	value     model.Value
-	items     []int32 // backs many productions' Items
+	batches   []*batch
+	unsorted  []Production
+}
+
+// A batch is some productions that differ only in their items, while the level is built. There are
+// millions, so each becomes a [Production] only once its class's size is known.
+type batch struct {
+	*outline
+	// classes has each one's class, and items has their items in a row.
+	classes, items []int32
 }
 
 type classKey struct {
@@ -41,18 +50,18 @@ type shape struct {
 }
 
 func newLevelBuilder(ctx context.Context, l *Layouts, depth int) *levelBuilder {
-	b := &levelBuilder{ctx: ctx, l: l, depth: depth, index: map[classKey]*Class{}}
+	b := &levelBuilder{ctx: ctx, l: l, depth: depth, index: map[classKey]int32{}}
 	b.encoder.Probing = &model.Probing{}
 	return b
 }
 
-func (b *levelBuilder) class(key classKey) *Class {
-	c := b.index[key]
-	if c == nil {
-		c = &Class{Layout: key.layout, Tail: key.tail, Depth: b.depth}
-		b.index[key], b.classes = c, append(b.classes, c)
+func (b *levelBuilder) class(key classKey) int32 {
+	i, isKnown := b.index[key]
+	if !isKnown {
+		i = int32(len(b.classes))
+		b.index[key], b.classes = i, append(b.classes, &Class{Layout: key.layout, Tail: key.tail, Depth: b.depth})
 	}
-	return c
+	return i
 }
 
 func (b *levelBuilder) build() error {
@@ -75,11 +84,38 @@ func (b *levelBuilder) build() error {
 
 func (b *levelBuilder) addAtom(n *model.Node, values []model.Value) {
 	for _, v := range values {
-		b.add(Production{outline: &outline{Node: n, top: v}, cost: typeNode + 1})
+		b.add(b.newBatch(&outline{Node: n, top: v}), nil)
+	}
+}
+
+func (b *levelBuilder) newBatch(m *outline) *batch {
+	b.batches = append(b.batches, &batch{outline: m})
+	return b.batches[len(b.batches)-1]
+}
+
+// fillClasses turns the batches into productions.
+func (b *levelBuilder) fillClasses() {
+	sizes := make([]int, len(b.classes))
+	for _, each := range b.batches {
+		for _, class := range each.classes {
+			sizes[class]++
+		}
+	}
+	for i, c := range b.classes {
+		c.Productions = make([]Production, 0, sizes[i])
+	}
+	for _, each := range b.batches {
+		for i, class := range each.classes {
+			n := len(each.items) / len(each.classes)
+			p := Production{outline: each.outline, Items: each.items[i*n : (i+1)*n : (i+1)*n]}
+			p.cost = b.l.costOf(&p)
+			b.classes[class].Productions = append(b.classes[class].Productions, p)
+		}
 	}
 }
 
 func (b *levelBuilder) finish() error {
+	b.fillClasses()
 	for _, c := range b.classes {
 		switch {
 		case b.ctx.Err() != nil:
@@ -89,9 +125,26 @@ func (b *levelBuilder) finish() error {
 		case len(c.Productions) == 0:
 			return fmt.Errorf("the rules laid out %s once and then never again, so they keep state", c)
 		}
-		slices.SortStableFunc(c.Productions, func(p, q Production) int { return cmp.Compare(p.cost, q.cost) })
+		b.sortByCost(c.Productions)
 	}
 	return context.Cause(b.ctx)
+}
+
+// sortByCost is a stable counting sort, since a class has many productions and few costs.
+func (b *levelBuilder) sortByCost(productions []Production) {
+	next := map[cost]int{}
+	for _, p := range productions {
+		next[p.cost]++
+	}
+	start := 0
+	for _, c := range slices.Sorted(maps.Keys(next)) {
+		next[c], start = start, start+next[c]
+	}
+	b.unsorted = append(b.unsorted[:0], productions...)
+	for _, p := range b.unsorted {
+		productions[next[p.cost]] = p
+		next[p.cost]++
+	}
 }
 
 func (b *levelBuilder) findShapes() {
@@ -191,18 +244,12 @@ func (b *levelBuilder) addAll(m *outline, shapes []int, n int) {
 		choices[i] = b.shapes[shapes[partOf(m.Node.Type(), m.top.Choice, i)]].classes
 		dims[i] = len(choices[i])
 	}
+	into, items := b.newBatch(m), make([]int32, n)
 	b.tuples(dims, func(indexes []int) {
-		if len(b.items) < n {
-			b.items = make([]int32, max(n, 4096))
-		}
-		p := Production{outline: m, Items: b.items[:n:n]}
 		for i, j := range indexes {
-			p.Items[i] = choices[i][j]
+			items[i] = choices[i][j]
 		}
-		p.cost = b.l.costOf(&p)
-		if b.add(p) {
-			b.items = b.items[n:]
-		}
+		b.add(into, items)
 	})
 }
 
@@ -224,21 +271,19 @@ func (l *Layouts) costOf(p *Production) cost {
 	return total
 }
 
-// add files p under the tail length that the rules give it at the start of a wire.
-func (b *levelBuilder) add(p Production) bool {
-	b.l.Load(&b.value, b.encoder.Probing, &p)
-	layout := p.Node.Frame().Layout
-	tail := b.tailAt(p.Node, 0, layout.Head)
+// add files a production under the tail length that the rules give it at the start of a wire.
+func (b *levelBuilder) add(into *batch, items []int32) {
+	b.l.Load(&b.value, b.encoder.Probing, &Production{outline: into.outline, Items: items})
+	layout := into.Node.Frame().Layout
+	tail := b.tailAt(into.Node, 0, layout.Head)
 	if b.depth == AnyDepth && layout.Head+tail > b.l.u.bounds.MaxWords {
 		var isShort bool
-		tail, isShort = b.shortTail(p.Node)
+		tail, isShort = b.shortTail(into.Node)
 		if !isShort {
-			return false
+			return
 		}
 	}
-	c := b.class(classKey{layout, tail})
-	c.Productions = append(c.Productions, p)
-	return true
+	into.classes, into.items = append(into.classes, b.class(classKey{layout, tail})), append(into.items, items...)
 }
 
 func (b *levelBuilder) tailAt(n *model.Node, at, cursor int) int {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"runtime/debug"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -63,9 +64,7 @@ Exit codes: 0 holds, 1 violated or refused, 2 bad usage or a limit, 3 incomplete
 		case cfg.Checkpoint != "" && !cli.IsStdout(out.path) && files.Same(out.path, cfg.Checkpoint):
 			return errors.New("--out and --checkpoint name one file")
 		}
-		// A small run keeps little alive, so the collector would start every few megabytes. No page of this is touched.
-		ballast := make([]byte, 64<<20)
-		defer runtime.KeepAlive(ballast)
+		defer runtime.KeepAlive(paceCollector(cfg.Bounds.Depth))
 		var (
 			progress cli.Progress
 			result   *laws.Result
@@ -96,4 +95,15 @@ func runUntilStopped(cmd *cobra.Command, timeout time.Duration, work func(contex
 		defer stop()
 	}
 	return work(ctx)
+}
+
+// paceCollector suits the garbage collector to the run. The caller keeps the result alive.
+func paceCollector(depth int) (ballast []byte) {
+	const largeFrom, growthPercent = 6, 25
+	if depth >= largeFrom { // such a run keeps hundreds of megabytes alive, and the heap would grow to twice that
+		debug.SetGCPercent(growthPercent)
+		return nil
+	}
+	// A small run keeps little alive, so the collector would start every few megabytes. No page of this is touched.
+	return make([]byte, 64<<20)
 }
