@@ -25,7 +25,7 @@ const (
 // memo saves the tests from asking for the stock rules' steps again and again.
 var memo = &smt.Memo{}
 
-func options(t *testing.T, d model.Dialect, change interp.Change) Options {
+func options(t testing.TB, d model.Dialect, change interp.Change) Options {
 	source := testenv.Must(testenv.Must(interp.Load(interp.Stock(), change)).Rules(d))
 	o := Options{Config: laws.Default(d), Source: source, MaxParts: 3, NoDrawings: true, Memo: memo,
 		Solver: testenv.Must(smt.Find(testenv.Tool(t, "z3")))}
