@@ -12,7 +12,7 @@ import (
 )
 
 // Version is the release. Shards merge only with those of the same one.
-const Version = "0.2.0"
+const Version = "0.3.0"
 
 // Check checks the laws over the configured scope. A violation is a verdict, not
 // an error: an error means a bad configuration or checkpoint, or a limit passed.

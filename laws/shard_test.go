@@ -200,7 +200,7 @@ func TestACheckpointIsBoundToWhatTheRulesDo(t *testing.T) {
 func TestStoredFilesStillOpen(t *testing.T) {
 	var parts []*laws.Result
 	for _, name := range []string{"shard-0.json", "shard-1.json"} {
-		parts = append(parts, stored(t, name))
+		parts = append(parts, stored(t, "v1/"+name))
 	}
 	e := testenv.Must(laws.Merge(parts...)).Law(t1).Counterexample
 	if e == nil || e.Type != "array(tup(array(bool)))" || len(e.Wire) == 0 {
@@ -209,14 +209,26 @@ func TestStoredFilesStillOpen(t *testing.T) {
 	if _, err := laws.Merge(parts[0], shards(t, quick("tuple-offset"), 2)[1]); err == nil {
 		t.Error("an old shard merges with a new one")
 	}
-	holding := testenv.Must(laws.Merge(stored(t, "holds-0.json"), stored(t, "holds-1.json")))
+	holding := testenv.Must(laws.Merge(stored(t, "v1/holds-0.json"), stored(t, "v1/holds-1.json")))
 	if holding.Verdict != laws.Holds || !strings.Contains(holding.NotChecked[0], "one build") {
 		t.Errorf("%s, with %q", holding.Verdict, holding.NotChecked)
 	}
 }
 
+// These were written by release 0.2.0.
+func TestTheSecondReleasesReportsStillOpen(t *testing.T) {
+	holding := testenv.Must(laws.Merge(stored(t, "v2/holds-0.json"), stored(t, "v2/holds-1.json")))
+	if holding.Verdict != laws.Holds {
+		t.Error(holding.Err())
+	}
+	e := testenv.Must(laws.Merge(stored(t, "v2/violated.json"))).Law(t1).Counterexample
+	if e == nil || e.Type != "array(tup(array(bool)))" || len(e.Wire) == 0 {
+		t.Errorf("%+v", e)
+	}
+}
+
 func stored(t *testing.T, name string) *laws.Result {
-	r, err := laws.ParseResult(testenv.Must(os.ReadFile(filepath.Join("testdata", "v1", name))))
+	r, err := laws.ParseResult(testenv.Must(os.ReadFile(filepath.Join("testdata", name))))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -230,6 +242,7 @@ func TestACheckpointFromOtherCodeIsKeptAndNotUsed(t *testing.T) {
 	fromThisBuild := testenv.Must(os.ReadFile(cfg.Checkpoint))
 	for source, data := range map[string][]byte{
 		"":             testenv.Must(os.ReadFile("testdata/v1/checkpoint.json")),
+		"package old":  testenv.Must(os.ReadFile("testdata/v2/checkpoint.json")),
 		"package main": fromThisBuild,
 	} {
 		var notice string

@@ -26,7 +26,7 @@ spec:
       restartPolicy: Never
       containers:
         - name: abicheck
-          image: abicheck:0.2.0
+          image: abicheck:0.3.0
           command: [abicheck]
           args:
             - --depth=6
