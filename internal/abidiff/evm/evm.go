@@ -1,4 +1,3 @@
-// Package evm runs contracts on go-ethereum's EVM, inside the process.
 package evm
 
 import (
