@@ -5,6 +5,7 @@ import (
 
 	"example.com/abicheck/enum"
 	"example.com/abicheck/internal/common/suite"
+	"example.com/abicheck/internal/common/values"
 	"example.com/abicheck/model"
 )
 
@@ -89,20 +90,6 @@ func (c *comparison) formsNotIn(cases []enum.Case) (names []string) {
 
 // fullCase returns a case with an element in every array, and the last branch of every choice.
 func fullCase(t *model.Type) enum.Case {
-	return enum.Case{Type: t, Value: suite.Distinct(t, filled(t))}
-}
-
-func filled(t *model.Type) (v model.Value) {
-	parts := t.Parts
-	switch {
-	case t.Kind.IsChoice():
-		v.Choice = len(parts) - 1
-		parts = parts[v.Choice:]
-	case t.Kind == model.FixedArray:
-		parts = slices.Repeat(parts, t.Size)
-	}
-	for _, part := range parts {
-		v.Items = append(v.Items, filled(part))
-	}
-	return v
+	full := values.Recipe{Length: 1, LastBranch: true}.Make(t)
+	return enum.Case{Type: t, Value: suite.Distinct(t, full)}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	"example.com/abicheck/internal/common/values"
 	"example.com/abicheck/model"
 )
 
@@ -102,45 +103,20 @@ func (p *palette) byteStrings() (all [][]byte) {
 type background func(t *model.Type) model.Value
 
 // emptiest is the background of zeros, empty lists and first constructors.
-func emptiest(t *model.Type) model.Value { return filled(t, 0, 0, emptiest) }
+func emptiest(t *model.Type) model.Value { return values.Recipe{}.Make(t) }
 
 // lastChoices is emptiest with the last constructors.
-func lastChoices(t *model.Type) model.Value {
-	if t.Kind.IsChoice() {
-		return filled(t, len(t.Parts)-1, 0, lastChoices)
-	}
-	return filled(t, 0, 0, lastChoices)
-}
-
-// filled returns a value of that branch, or an array of that length, whose items are the background's.
-func filled(t *model.Type, branch, length int, b background) model.Value {
-	v := model.Value{Choice: branch}
-	switch {
-	case t.Kind.IsChoice():
-		length = 1
-	case t.Kind == model.FixedArray:
-		length = t.Size
-	case t.Kind != model.Array:
-		length = len(t.Parts)
-	}
-	v.Items = make([]model.Value, length)
-	for i := range v.Items {
-		v.Items[i] = b(t.Item(&v, i))
-	}
-	return v
-}
+func lastChoices(t *model.Type) model.Value { return values.Recipe{LastBranch: true}.Make(t) }
 
 // A numberer makes atoms that differ from their neighbours, from zero, and from small lengths and tags.
 type numberer struct{ made int }
 
 // fullest is the background of such atoms, lists of one element and last constructors.
 func (n *numberer) fullest(t *model.Type) model.Value {
-	switch {
-	case t.Kind.IsChoice():
-		return filled(t, len(t.Parts)-1, 0, n.fullest)
-	case !t.Kind.IsAtom() || t.Kind == model.Unit:
-		return filled(t, 0, 1, n.fullest)
-	}
+	return values.Recipe{Length: 1, LastBranch: true, Atom: n.atom}.Make(t)
+}
+
+func (n *numberer) atom(t *model.Type) model.Value {
 	const first, span = 5, 120 // so that an int8 holds them all
 	x := model.Word{uint64(first + n.made%span)}
 	n.made++
@@ -209,12 +185,12 @@ func (p *palette) eachNode(t *model.Type, v *model.Value, b background, next vis
 		})
 	case t.Kind.IsChoice():
 		return every(branches(t), func(branch int) bool {
-			*v = filled(t, branch, 0, b)
+			*v = values.Node(t, branch, 0, b)
 			return next() && eachItem(t, v, below)
 		})
 	case t.Kind == model.Array:
 		return every(p.lengths, func(length int) bool {
-			*v = filled(t, 0, min(length, fewItems), b)
+			*v = values.Node(t, 0, min(length, fewItems), b)
 			for len(v.Items) < length { // copies share their memory, and are not varied
 				v.Items = append(v.Items, v.Items[0])
 			}
@@ -264,12 +240,12 @@ func (p *palette) eachShape(t *model.Type, v *model.Value, next visit) bool {
 		})
 	case t.Kind.IsChoice():
 		return every(branches(t), func(branch int) bool {
-			*v = filled(t, branch, 0, emptiest)
+			*v = values.Node(t, branch, 0, emptiest)
 			return p.eachShapeFrom(t, v, 0, next)
 		})
 	case t.Kind == model.Array:
 		return every(p.lengths, func(length int) bool {
-			*v = filled(t, 0, length, emptiest)
+			*v = values.Node(t, 0, length, emptiest)
 			return p.eachShapeFrom(t, v, 0, next)
 		})
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"example.com/abicheck/internal/common/markup"
+	"example.com/abicheck/internal/common/values"
 	"example.com/abicheck/model"
 )
 
@@ -301,7 +302,7 @@ func (s *search) shrink(kind Kind) {
 	shrink = func(t *model.Type, v *model.Value) bool {
 		keeps(v, emptiest(t))
 		for branch := 1; t.Kind.IsChoice() && branch < len(t.Parts); branch++ {
-			keeps(v, filled(t, branch, 0, emptiest))
+			keeps(v, values.Node(t, branch, 0, emptiest))
 		}
 		for step := len(v.Bytes); step > 0; {
 			if step > len(v.Bytes) || !keeps(v, model.Value{Bytes: v.Bytes[step:]}) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/abicheck/internal/abidiff/evm"
+	"example.com/abicheck/internal/common/values"
 	"example.com/abicheck/model"
 )
 
@@ -64,19 +65,11 @@ func (s style) makeUp(t *model.Type) model.Value { return s.makeUpFrom(t, 0) }
 
 // makeUpFrom goes on as if so many atoms had been made before.
 func (s style) makeUpFrom(t *model.Type, count uint64) model.Value {
-	var build func(t *model.Type) model.Value
-	build = func(t *model.Type) (v model.Value) {
-		if t.Kind.IsAtom() {
-			count++
-			return s.atom(t, count)
-		}
-		n := map[model.Kind]int{model.Array: s.length, model.FixedArray: t.Size, model.Tuple: len(t.Parts)}[t.Kind]
-		for i := range n {
-			v.Items = append(v.Items, build(t.Item(&v, i)))
-		}
-		return v
+	next := func(atom *model.Type) model.Value {
+		count++
+		return s.atom(atom, count)
 	}
-	return build(t)
+	return values.Recipe{Length: s.length, Atom: next}.Make(t)
 }
 
 func (s style) atom(t *model.Type, count uint64) (v model.Value) {
