@@ -89,38 +89,43 @@ func (r *Report) Text() string {
 
 // Markdown is the report for a job summary or a pull request.
 func (r *Report) Markdown() string {
-	var b strings.Builder
-	fmt.Fprintf(&b, "# abicheck compat\n\n**%s**\n\nOld: %s\n\nNew: %s\n\n", markup.Text(r.summary()),
-		markup.Text(markup.Clip(r.Old, maxShown)), markup.Text(markup.Clip(r.New, maxShown)))
+	var d markup.Document
+	d.Heading(1, "abicheck compat")
+	d.Strong(r.summary())
+	d.Paragraph("Old: " + markup.Clip(r.Old, maxShown))
+	d.Paragraph("New: " + markup.Clip(r.New, maxShown))
 	removed := [][]string{{"item", "why"}}
 	for _, f := range r.Findings {
 		if f.Kind == Removed {
 			removed = append(removed, []string{f.subject(), markup.Clip(f.Reason, maxShown)})
 			continue
 		}
-		fmt.Fprintf(&b, "## %s: %s\n\n%s\n", strings.ToUpper(string(f.Kind)), markup.Text(f.subject()),
-			markup.Block("text", f.details("")))
+		d.Heading(2, strings.ToUpper(string(f.Kind))+": "+f.subject())
+		d.Code("text", f.details(""))
 	}
 	if len(removed) > 1 {
-		b.WriteString("## REMOVED\n\n" + markup.MarkdownTable(removed) + "\n")
+		d.Heading(2, "REMOVED")
+		d.Table(removed)
 	}
 	var accepted []string
 	for _, f := range r.Accepted {
 		accepted = append(accepted, string(f.Kind)+": "+f.subject())
 	}
-	b.WriteString(section("Undecided", r.Undecided) + section("Accepted", accepted) + section("Notes", r.Notes))
-	return b.String() + "## Scope\n\n" + markup.Text(r.scope()) + "\n"
+	addList(&d, "Undecided", r.Undecided)
+	addList(&d, "Accepted", accepted)
+	addList(&d, "Notes", r.Notes)
+	d.Heading(2, "Scope")
+	d.Paragraph(r.scope())
+	return d.String()
 }
 
-func section(title string, lines []string) string {
-	if len(lines) == 0 {
-		return ""
+func addList(d *markup.Document, title string, items []string) {
+	if len(items) > 0 {
+		d.Heading(2, title)
 	}
-	var b strings.Builder
-	for _, line := range lines {
-		b.WriteString("- " + markup.Text(line) + "\n")
+	for _, item := range items {
+		d.Item(item)
 	}
-	return "## " + title + "\n\n" + b.String() + "\n"
 }
 
 func (r *Report) count(kind Kind) int {

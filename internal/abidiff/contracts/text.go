@@ -135,21 +135,23 @@ func (r *Report) Text() string {
 
 // Markdown returns report.md.
 func (r *Report) Markdown() string {
-	var b strings.Builder
-	b.WriteString("# abidiff contract\n\n**" + markup.Text(r.conclusion()) + "**\n\n" + markup.Text(r.scope()) + "\n")
+	var d markup.Document
+	d.Heading(1, "abidiff contract")
+	d.Strong(r.conclusion())
+	d.Paragraph(r.scope())
 	detailed := 0
 	for _, group := range r.groups() {
-		fmt.Fprintf(&b, "\n## %s (%s)\n", markup.Text(group[0].Title), group[0].label())
+		d.Heading(2, fmt.Sprintf("%s (%s)", group[0].Title, group[0].label()))
 		shown := min(len(group), maxPerGroup, max(maxDetailed-detailed, 0))
 		detailed += shown
 		for _, f := range group[:shown] {
-			b.WriteString(f.markdown())
+			f.addTo(&d)
 		}
 		if shown < len(group) {
-			b.WriteString("\nreport.json has the calls of these too:\n\n")
+			d.Paragraph("report.json has the calls of these too:")
 		}
 		for _, f := range group[shown:min(len(group), maxNamed)] {
-			b.WriteString("- " + markup.Text(markup.Clip(f.place(), 200)) + "\n")
+			d.Item(markup.Clip(f.place(), 200))
 		}
 	}
 	rows := [][]string{{"Contract", "Function", "Status", "Why"}}
@@ -162,52 +164,51 @@ func (r *Report) Markdown() string {
 		}
 	}
 	if len(rows) > 1 {
-		b.WriteString("\n## Not fully checked\n\n`--calls` and `--state` can get further. report.json has every " +
-			"function.\n\n")
-		b.WriteString(markup.MarkdownTable(rows))
+		d.Heading(2, "Not fully checked")
+		d.Prose("`--calls` and `--state` can get further. report.json has every function.")
+		d.Table(rows)
 	}
-	return b.String()
+	return d.String()
 }
 
-func (f *Finding) markdown() string {
-	var b strings.Builder
-	b.WriteString("\n### " + markup.Text(markup.Clip(f.place(), 300)) + "\n\n" + markup.Text(f.Detail) + "\n\n")
-	fact := func(label, text string) {
-		if text != "" {
-			b.WriteString("- **" + label + ":** " + markup.Text(markup.Clip(text, 600)) + "\n")
-		}
-	}
+func (f *Finding) addTo(d *markup.Document) {
+	d.Heading(3, markup.Clip(f.place(), 300))
+	d.Paragraph(f.Detail)
+	d.Facts(f.facts(), 600)
+	d.Code("text", "The encoding:\n"+byWord(f.Calls[0])+"\nThe other call:\n"+byWord(f.Calls[1]))
+}
+
+func (f *Finding) facts() (facts markup.Facts) {
 	if f.Functions != nil {
-		fact("Shown on", f.Function)
-		fact("Functions", strings.Join(f.Functions, ", "))
+		facts.Add("Shown on", f.Function)
+		facts.Add("Functions", strings.Join(f.Functions, ", "))
 	}
 	var heirs []string
 	for _, heir := range f.AlsoIn {
 		heirs = append(heirs, heir.Contract)
 	}
-	fact("Also in", strings.Join(heirs, ", "))
-	fact("Caller", f.From)
+	facts.Add("Also in", strings.Join(heirs, ", "))
+	facts.Add("Caller", f.From)
 	for _, call := range f.Before {
-		fact("Called first", call.Input+" from "+call.From)
+		facts.Add("Called first", call.Input+" from "+call.From)
 	}
 	for _, text := range f.MadeUp[:min(len(f.MadeUp), maxBefore)] {
-		fact("Made up", text)
+		facts.Add("Made up", text)
 	}
 	if n := len(f.MadeUp) - maxBefore; n > 0 {
-		fact("Made up", fmt.Sprintf("%d more, which report.json has", n))
+		facts.Add("Made up", fmt.Sprintf("%d more, which report.json has", n))
 	}
-	fact("The other wire has", f.Form)
+	facts.Add("The other wire has", f.Form)
 	if len(f.Causes) > 1 {
-		fact("It also shows with", f.causes())
+		facts.Add("It also shows with", f.causes())
 	}
 	if f.Parting != nil {
-		fact("They part in", f.Parting.In)
-		fact("For the encoding", f.Parting.Encoding)
-		fact("For the other wire", f.Parting.Other)
+		facts.Add("They part in", f.Parting.In)
+		facts.Add("For the encoding", f.Parting.Encoding)
+		facts.Add("For the other wire", f.Parting.Other)
 	}
-	fact("Foundry test", f.Test)
-	calls := "The encoding:\n" + byWord(f.Calls[0]) + "\nThe other call:\n" + byWord(f.Calls[1])
-	return b.String() + "\n" + markup.Block("text", calls)
+	facts.Add("Foundry test", f.Test)
+	return facts
 }
 
 // byWord puts the selector and each word on a line of its own.

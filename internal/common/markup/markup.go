@@ -1,4 +1,4 @@
-// Package markup keeps text as text in terminals and Markdown, and lays out plain tables.
+// Package markup keeps text as text in terminals and Markdown, and has the parts that reports are built from.
 package markup
 
 import (

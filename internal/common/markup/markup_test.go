@@ -23,6 +23,33 @@ func ExampleMarkdownTable() {
 	// | string\[\] | a\|b |
 }
 
+func ExampleDocument() {
+	var facts markup.Facts
+	facts.Add("Type", "bool[]")
+	facts.Add("Note", "")
+	var d markup.Document
+	d.Heading(1, "<Vault>")
+	d.Strong("FOUND")
+	d.Item("one finding")
+	d.Facts(facts, 100)
+	d.Code("text", "0x01")
+	d.Item("another list")
+	fmt.Print(d.String())
+	// Output:
+	// # \<Vault\>
+	//
+	// **FOUND**
+	//
+	// - one finding
+	// - **Type:** bool\[\]
+	//
+	// ```text
+	// 0x01
+	// ```
+	//
+	// - another list
+}
+
 func TestTextStaysText(t *testing.T) {
 	for _, c := range []struct{ got, want string }{
 		{markup.Plain("a\x1b[2J\n\u202eé"), `a\u001b[2J\u000a\u202eé`},
