@@ -9,10 +9,18 @@ import (
 	"example.com/abicheck/model"
 )
 
+// A HashKind says what a [Hash] is used as.
+type HashKind string
+
+// The kinds of hash.
+const (
+	Selector HashKind = "selector"
+	Tag      HashKind = "tag"
+)
+
 // A Hash is a function's selector or a constructor's tag, on both sides.
 type Hash struct {
-	// Kind is "selector" or "tag".
-	Kind string `json:"kind"`
+	Kind HashKind `json:"kind"`
 	// Of is the function or constructor as each side writes it, and Preimages has the text that each hashes.
 	Of        [2]string `json:"of"`
 	Preimages [2]string `json:"preimages"`
@@ -62,7 +70,7 @@ func (c *comparison) compareHashes(cases []enum.Case) (found []Hash) {
 const hashDepth = 2
 
 func (c *comparison) selector(name string, parameters ...*model.Type) (h Hash, isShared bool) {
-	h.Kind = "selector"
+	h.Kind = Selector
 	arguments := &model.Type{Kind: model.Tuple, Arguments: true, Parts: parameters}
 	for side, codec := range c.codecs {
 		e := c.compile(codec, enum.Case{Type: arguments, Value: c.suite.Universe.Least(arguments)})
@@ -77,7 +85,7 @@ func (c *comparison) selector(name string, parameters ...*model.Type) (h Hash, i
 }
 
 func (c *comparison) tag(payload *model.Type) (h Hash, isShared bool) {
-	h.Kind = "tag"
+	h.Kind = Tag
 	for side, codec := range c.codecs {
 		if _, err := codec.Compile(payload); err != nil {
 			return h, false

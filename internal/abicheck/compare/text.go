@@ -151,9 +151,9 @@ func (r *Report) hash(h Hash) string {
 	for side, name := range r.Names {
 		rows = append(rows, []string{name, h.Of[side], "hashes " + h.Preimages[side], h.Values[side]})
 	}
-	heading := "== The same " + h.Kind
+	heading := "== The same " + string(h.Kind)
 	switch {
-	case h.differs() && h.Kind == "selector":
+	case h.differs() && h.Kind == Selector:
 		heading = "== Another selector, so such a call does not reach its method"
 	case h.differs():
 		heading = "== Another tag, so such a constructor is not recognized"

@@ -64,6 +64,8 @@ type damaged struct {
 	cause Cause
 	// address is where the damage is.
 	address int
+	// isInAddress is set if the damaged word holds a value of the type address.
+	isInAddress bool
 }
 
 // arguments returns the outer layer, with no value.
@@ -151,7 +153,8 @@ func (t *trial) damageLayers(b *baseline, how depth) (undamaged string) {
 	outer.value = &b.value
 	for _, sender := range []common.Address{stranger, deployer} {
 		wire := slices.Concat(b.wire, sender[:])
-		t.try(b, outer, damaged{wire, "an address after the arguments", TrailingBytes, len(b.wire)})
+		t.try(b, outer, damaged{wire: wire, form: "an address after the arguments", cause: TrailingBytes,
+			address: len(b.wire)})
 	}
 	if len(b.wire) > maxWire {
 		how.isEverywhere, how.movesEverywhere = false, false
@@ -189,23 +192,34 @@ func (l layer) probes(how depth) (all []damaged) {
 		isRefused := cause == CutWire || cause == HugeNumber
 		if cause != "" && (how.triesRefused || !isRefused) {
 			form := fmt.Sprintf("%s, in %s at byte 0x%x", p.Form, p.Where, p.Address)
-			all = append(all, damaged{p.Wire, form, cause, p.Address})
+			all = append(all, damaged{wire: p.Wire, form: form, cause: cause, address: p.Address,
+				isInAddress: p.Place == model.Address.String()})
 		}
 	}
 	return all
 }
 
+// causeOf is empty for a probe that is not sent to contracts.
 func causeOf(p suite.Probe) Cause {
-	switch {
-	case p.Family == "dirty padding" || p.Family == "missing padding":
-		return Padding
-	case p.Family == "bool" || strings.HasPrefix(p.Family, "dirty"):
-		return DirtyValue
-	case p.Form == suite.Wraps:
+	if p.Form == suite.Wraps {
 		return WrappedOffset
 	}
-	return map[string]Cause{"trailing bytes": TrailingBytes, suite.MisplacedBlock: MovedBlock, suite.ShortWire: CutWire,
-		suite.HugeOffset: HugeNumber, suite.HugeLength: HugeNumber}[p.Family]
+	switch p.Damage {
+	case suite.DamageDirtyPadding, suite.DamageMissingPadding:
+		return Padding
+	case suite.DamageTrailing:
+		return TrailingBytes
+	case suite.DamageMisplacedBlock:
+		return MovedBlock
+	case suite.DamageShortWire:
+		return CutWire
+	case suite.DamageHugeOffset, suite.DamageHugeLength:
+		return HugeNumber
+	}
+	if p.Damage == suite.DamageBool || strings.HasPrefix(string(p.Damage), "dirty-") {
+		return DirtyValue
+	}
+	return ""
 }
 
 // try runs one damaged wire, and compares it with the encoding of what it decodes to.
@@ -240,8 +254,8 @@ func (t *trial) compare(a attempt, encoding, other run, d damaged, l layer, v *m
 		}
 	}
 	parting := t.errors.firstDifference(encoding.Outcome, other.Outcome)
-	f := &Finding{Kind: Malleable, Causes: []Cause{d.cause}, Form: d.form, Parting: parting,
-		Detail: "Both wires decode to " + l.format(v) + ", and the outcomes differ."}
+	f := &Finding{Kind: Malleable, Causes: []Cause{d.cause}, Form: d.form, isInAddress: d.isInAddress,
+		Parting: parting, Detail: "Both wires decode to " + l.format(v) + ", and the outcomes differ."}
 	isDirt := d.cause == Padding || d.cause == DirtyValue
 	switch {
 	case t.isExplainedBySender(a, encoding, other):
@@ -322,7 +336,7 @@ func (t *trial) judgeRefused(b *baseline, l layer, d damaged, refusal *model.Ref
 	wasRead := other.HasRead(from, to)
 	isTaken := other.OK || reachesBody && wasRead
 	// Every coder checks an enum, so its refusal says nothing of the coder.
-	isAddress := d.cause == DirtyValue && strings.Contains(d.form, "in address")
+	isAddress := d.cause == DirtyValue && d.isInAddress
 	if isAddress && !isInside && !isTaken && b.OK && l.path == "" {
 		t.refusesDirtyParameter = true
 	}
@@ -330,7 +344,7 @@ func (t *trial) judgeRefused(b *baseline, l layer, d damaged, refusal *model.Ref
 	if !isTaken || isInside && !wasRead || l.path != "" && !t.decodesField(b, l) {
 		return
 	}
-	f := &Finding{Kind: Lenient, Causes: []Cause{d.cause}, Form: d.form, Field: l.path,
+	f := &Finding{Kind: Lenient, Causes: []Cause{d.cause}, Form: d.form, isInAddress: d.isInAddress, Field: l.path,
 		Detail: "Its decoder takes the wire. Its body then " + t.errors.describeFailure(other.Outcome) +
 			", as it does for the encoding."}
 	encoding := b.run

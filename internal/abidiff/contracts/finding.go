@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/core/types"
@@ -82,7 +81,7 @@ func compareExamples(a, b *Finding) int {
 		by(func(f *Finding) bool { return !f.isMadeUp }),
 		by(func(f *Finding) bool { return f.Kind == Malleable && !f.succeeds[0] }), // a check is got round
 		a.gravity()-b.gravity(),
-		by(func(f *Finding) bool { return strings.Contains(f.Form, "in address") }),
+		by(func(f *Finding) bool { return f.isInAddress }),
 		by(func(f *Finding) bool { return f.Read != "" }),
 	)
 }

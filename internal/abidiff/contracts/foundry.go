@@ -44,6 +44,11 @@ type foundryTest struct {
 	IsAlike  bool
 }
 
+func (t foundryTest) WatchesStorage() bool   { return t.Watched == inStorage }
+func (t foundryTest) WatchesTransient() bool { return t.Watched == inTransient }
+func (t foundryTest) WatchesLogs() bool      { return t.Watched == inLogs }
+func (t foundryTest) WatchesCalls() bool     { return t.Watched == inCalls }
+
 // FoundryTest returns a test that passes while the finding stands. It installs the code that was run, with the state
 // that the two calls read, so it needs no source. Given the user's own build, it passes once the finding is gone.
 func (f *Finding) FoundryTest(number int) (string, error) {

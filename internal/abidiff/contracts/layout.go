@@ -29,7 +29,8 @@ func (l layer) layouts(reads []evm.Read) (all []damaged) {
 		if size > 0 {
 			form := fmt.Sprintf("%d bytes that are not zero, at the end", size)
 			tail := bytes.Repeat([]byte{0x5b}, size)
-			all = append(all, damaged{slices.Concat(wire, tail), form, TrailingBytes, len(wire)})
+			all = append(all, damaged{wire: slices.Concat(wire, tail), form: form, cause: TrailingBytes,
+				address: len(wire)})
 		}
 	}
 	return slices.Concat(all, swappedBlocks(wire, encoder.Trace), l.behindGap(wire, encoder.Trace))
@@ -51,7 +52,7 @@ func (l layer) behindGap(wire []byte, trace *model.Trace) []damaged {
 			point(moved, s, s.Number+len(gap))
 		}
 	}
-	return []damaged{{moved, "every block moved behind other words", MovedBlock, head}}
+	return []damaged{{wire: moved, form: "every block moved behind other words", cause: MovedBlock, address: head}}
 }
 
 func point(wire []byte, offset model.Span, at int) {
@@ -90,7 +91,7 @@ func swappedBlocks(wire []byte, trace *model.Trace) (all []damaged) {
 		point(swapped, second, from)
 		point(swapped, first, from+to-middle)
 		form := fmt.Sprintf("two blocks in the other order, at byte 0x%x", first.Start)
-		all = append(all, damaged{swapped, form, MovedBlock, first.Start})
+		all = append(all, damaged{wire: swapped, form: form, cause: MovedBlock, address: first.Start})
 	}
 	return all
 }

@@ -152,6 +152,8 @@ type Finding struct {
 	isCopied, isCoderV1 bool
 	// trustsAnyone is set if the last 20 bytes count whoever the caller is, which ERC-2771 does not allow.
 	trustsAnyone bool
+	// isInAddress is set if the other wire differs in an address, which makes the plainest example.
+	isInAddress bool
 }
 
 // An Earlier is a call that was made before a finding's two.
