@@ -26,15 +26,21 @@ type Tools struct {
 }
 
 // run runs a tool. Its failure, or its time-out, is a *compileError with the end of what it printed.
+// The limit counts CPU time, so that a busy machine does not make a compilation fail.
 func (t Tools) run(ctx context.Context, log *child.Tail, stdin io.Reader, stdout io.Writer, argv ...string) error {
-	ctx, cancel := context.WithTimeout(ctx, t.Limit)
+	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	var printed child.Tail
 	cmd := child.Command(ctx, argv)
 	if cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, &printed; stdout == nil {
 		cmd.Stdout = &printed
 	}
-	err := cmd.Run()
+	err := cmd.Start()
+	if err == nil {
+		stop := process.AfterWork(cmd.Process.Pid, t.Limit, cancel)
+		err = cmd.Wait()
+		stop()
+	}
 	_, _ = fmt.Fprintf(log, "$ %s\n%s\n", filepath.Base(argv[0]), &printed) // a tail takes every write
 	if ctx.Err() != nil {
 		message := fmt.Sprintf("%s did not finish within %s", filepath.Base(argv[0]), t.Limit)
