@@ -85,7 +85,8 @@ func isByteString(t *model.Type) bool { return t.Kind == model.Bytes || t.Kind =
 func (vyper) revertData(model.Leniency) ([]byte, bool) { return nil, true }
 
 func (vyper) unchecked() []string {
-	return []string{"abi_encode", "abi_decode of several values", "the decoding of return data", "constructor arguments"}
+	return []string{"abi_encode", "abi_decode of several values", "the decoding of return data",
+		"constructor arguments"}
 }
 
 // identity is empty: the version does not change when a checkout does.

@@ -64,9 +64,8 @@ func TestAChangeInWhatIsAcceptedIsNewOnAnyCases(t *testing.T) {
 func TestAnEntryIsFixedOnlyIfItsCaseWasRunAndAgrees(t *testing.T) {
 	t.Parallel()
 	shorts, longs := refuses(isListOf("bool[]", 1)), refuses(isListOf("bool[]", 2))
-	tasks := slices.Concat(ofTypes("bool[]", "uint32"), slices.DeleteFunc(slices.Clone(small()), func(t suite.Task) bool {
-		return t.Op != protocol.Range
-	}))
+	ranges := slices.DeleteFunc(slices.Clone(small()), func(t suite.Task) bool { return t.Op != protocol.Range })
+	tasks := slices.Concat(ofTypes("bool[]", "uint32"), ranges)
 	o := listOf(t, changed(shorts, bug("wrong-uint32"), bug("geth-range")), tasks)
 	panics := func(impl *protocol.Implementation) {
 		impl.Decode = func(*model.Type, []byte) (*model.Value, error) { panic(errors.ErrUnsupported) }

@@ -224,8 +224,8 @@ var (
 		`(loses|changes) its (.+)`, "$1-$2", `no value of the type`, "no-value",
 		`the value of the undamaged wire`, "undamaged-value", `some value`, "other-value")
 	formerDamages = rewordings(
-		`trailing bytes`, "trailing", `unknown tag`, "enum-tag", `tag 2`, "sum-tag", `text that is not UTF-8`, "not-utf8",
-		`dirty word`, "dirty-uint")
+		`trailing bytes`, "trailing", `unknown tag`, "enum-tag", `tag 2`, "sum-tag",
+		`text that is not UTF-8`, "not-utf8", `dirty word`, "dirty-uint")
 	formerForms = rewordings(
 		`last (byte|word) cut`, "$1-cut", `(offset|length) \+ (.+)`, "$1+$2", `(offset|length) 2\^256(-\d+)`, "$1=$2",
 		`(offset|bool|tag) ([0-9^+]+)`, "$1=$2", `offset near 2\^256 that wraps back`, "offset-wraps",

@@ -56,8 +56,10 @@ func reachesOwnCase(s *suite.Suite, e *knownEntry, own patterns, sites []string)
 		return reaches(&Divergence{Job: job}) || job.Type.Kind == model.Tuple && reaches(&Divergence{Job: list})
 	}
 	job.Probes = suite.Probes(job.Node, &job.Value)
-	if strings.HasPrefix(e.Probe, "shared") || strings.HasPrefix(e.Probe, "length=") && !strings.Contains(e.Probe, "-") {
-		return slices.Contains(e.Covers[siteScope], e.Probe) || slices.Contains(e.Covers[siteScope], e.Probe+" = other-value")
+	claimsLength := strings.HasPrefix(e.Probe, "length=") && !strings.Contains(e.Probe, "-")
+	if isCostly := claimsLength || strings.HasPrefix(e.Probe, "shared"); isCostly {
+		covered := e.Covers[siteScope]
+		return slices.Contains(covered, e.Probe) || slices.Contains(covered, e.Probe+" = other-value")
 	}
 	for i, probe := range job.Probes {
 		isOwn := probe.Name == e.Probe || e.lacksProbe()

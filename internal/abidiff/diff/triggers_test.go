@@ -16,7 +16,8 @@ func TestATriggerAppliesToTheValueThatADamagedWireHolds(t *testing.T) {
 	known := triggers{CheckDecode: {"value:array"}}
 	for name, isMasked := range map[string]bool{"offset=0@sum": true, "trailing-word@wire": false} {
 		i := slices.IndexFunc(job.Probes, func(p suite.Probe) bool { return p.Name == name })
-		d := &Divergence{Job: job, Check: CheckPolicy, Symptom: wrongValue, Seen: Observation{Check: CheckPolicy, Probe: i}}
+		d := &Divergence{Job: job, Check: CheckPolicy, Symptom: wrongValue,
+			Seen: Observation{Check: CheckPolicy, Probe: i}}
 		if known.mask(d) != isMasked {
 			t.Errorf("%s: want masked to be %t", name, isMasked)
 		}
