@@ -131,7 +131,8 @@ func (p *Project) failureAt(path string, line int, message, goal string) laws.Le
 		if others := s.form.where[1:]; len(others) > 0 {
 			says += " (the rule is also at " + strings.Join(others, " and ") + ")"
 		}
-		return laws.LeanFailure{Where: s.form.where[0], Says: says + ". " + stoppedAt(goal, message) + " See " + where + "."}
+		says += ". " + stoppedAt(goal, message) + " See " + where + "."
+		return laws.LeanFailure{Where: s.form.where[0], Says: says}
 	}
 	if name, isGuard := p.guards[p.lineAt(path, line)]; isGuard {
 		return laws.LeanFailure{Where: where, Says: "Lean's definitions and the Go codec differ on " + name + "."}

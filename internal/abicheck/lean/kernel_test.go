@@ -85,7 +85,8 @@ func TestFinishedByHand(t *testing.T) {
 	if proof := finish("  sorry\n"); proof.Accepted || !strings.Contains(proof.Failures[0].Says, "sorryAx") {
 		t.Errorf("with a sorry: %+v", proof)
 	}
-	if proof := finish("  step\n  refine (Fold.pair .any (.most 3)).run ‹_› ?_ ?_\n  all_goals step\n"); !proof.Accepted {
+	const tactics = "  step\n  refine (Fold.pair .any (.most 3)).run ‹_› ?_ ?_\n  all_goals step\n"
+	if proof := finish(tactics); !proof.Accepted {
 		t.Errorf("with a proof: %+v", proof)
 	}
 }

@@ -63,7 +63,8 @@ func New(folder string, rules *interp.Rules) (*Project, error) {
 	p.addModule("Own", "The changed rules, translated from Go.", g.own, "Stock")
 	p.addModule("Grammar", "The forms of the dialect "+g.dialect.String()+", with their rules.", g.text, "Own")
 	samples := g.samples()
-	p.addModule("Guards", "What the Go codec does, with offsets in words.", p.guardsOf(g, samples), "Grammar", "Compare")
+	p.addModule("Guards", "What the Go codec does, with offsets in words.", p.guardsOf(g, samples),
+		"Grammar", "Compare")
 	p.addRoot(p.addSteps(g), p.addWitnesses(g, samples))
 	return p, nil
 }

@@ -22,7 +22,8 @@ func fromSource(source string) interp.Change {
 }
 
 func fromBody(body string) interp.Change {
-	return fromSource("package mine\nimport \"example.com/abicheck/model\"\nfunc Change(r *model.Rules) {\n" + body + "\n}")
+	return fromSource("package mine\nimport \"example.com/abicheck/model\"\nfunc Change(r *model.Rules) {\n" +
+		body + "\n}")
 }
 
 func fromFault(fault counterexamples.Fault) interp.Change {
@@ -117,7 +118,7 @@ func TestGapsAreNamedWithTheirLine(t *testing.T) {
 		"mine.go:4 recursive": `r.Unit.Decode = func(d *model.Reader, at int) { if at < 0 { r.Unit.Decode(d, 0) } }`,
 		"mine.go:5 switch":    "r.Unit.Decode = func(d *model.Reader, at int) { switch at { case 1:\nbreak } }",
 		"mine.go:4 Rules":     `r.Unit.Decode = func(*model.Reader, int) { all := model.Solcore.Rules(); _ = all }`,
-		"mine.go:4 No small":  `r.Unit.Encode = func(w *model.Writer, _, k int) int { w.Require(false, "never"); return k }`,
+		"mine.go:4 No small":  `r.Unit.Encode = func(w *model.Writer, _, k int) int {w.Require(false, "no"); return k}`,
 	} {
 		where, word, _ := strings.Cut(want, " ")
 		proof := project(t.TempDir(), model.Solcore, fromBody(body)).judge("", nil)
@@ -131,7 +132,8 @@ func TestOnlyStandardAxiomsAreAccepted(t *testing.T) {
 	p := project(t.TempDir(), model.Solcore, interp.Change{})
 	var output string
 	for _, theorem := range p.theorems {
-		output += "info: Abi.lean:9:0: 'Abi." + theorem + "' depends on axioms: [propext,\n Classical.choice, Quot.sound]\n"
+		output += "info: Abi.lean:9:0: 'Abi." + theorem + "' depends on axioms: " +
+			"[propext,\n Classical.choice, Quot.sound]\n"
 	}
 	proof := p.judge(output, nil)
 	if !proof.Accepted || !slices.Equal(proof.Axioms, standardAxioms) || !slices.Equal(proof.Theorems, p.theorems) {
@@ -163,7 +165,8 @@ func TestErrorsAreTracedToTheirSource(t *testing.T) {
 		t.Errorf("got %+v", guard)
 	}
 	step := failures[1]
-	if !strings.HasPrefix(step.Where, "counterexamples/plants_far.go:") || !strings.Contains(step.Says, "Reader.Claim") {
+	isAtTheFault := strings.HasPrefix(step.Where, "counterexamples/plants_far.go:")
+	if !isAtTheFault || !strings.Contains(step.Says, "Reader.Claim") {
 		t.Errorf("got %+v", step)
 	}
 }
