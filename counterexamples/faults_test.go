@@ -120,6 +120,9 @@ func TestTheInductionAgreesWithBruteForce(t *testing.T) {
 		for _, bounds := range scopes[f.Dialect] {
 			cfg := f.Config()
 			cfg.Bounds, cfg.Laws, cfg.Method = bounds, []string{t1}, laws.Direct
+			if bounds.Depth == 3 && isWidened(t, cfg) {
+				continue
+			}
 			truth := check(t, cfg).Verdict
 			if truth == laws.Violated && bounds.Depth == 3 && f.Depth == 3 {
 				deep = append(deep, f.Name)
@@ -138,6 +141,12 @@ func TestTheInductionAgreesWithBruteForce(t *testing.T) {
 	if want := testenv.Sized(nil, []string{"tuple-offset", "reader-page"}); !slices.Equal(deep, want) {
 		t.Errorf("brute force finds %q of the faults that need depth 3, not %q", deep, want)
 	}
+}
+
+// isWidened reports whether a run adds forms to reach the fault. At depth 3 that is past brute force.
+func isWidened(t *testing.T, cfg laws.Config) bool {
+	cfg.Bounds.Depth = 1
+	return check(t, cfg).Scope.Note != ""
 }
 
 func TestAnyDepthCatchesEveryT1FaultWhoseCounterexampleFits(t *testing.T) {
