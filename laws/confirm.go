@@ -62,6 +62,12 @@ func (r *run) searchSteps(ctx context.Context, laws []*bounded.Law) *Result {
 			return outcome.Breaks(s.law.Needs) && r.try(s, step)
 		})
 	}
+	for _, s := range suspects {
+		if s.attempts == 0 && r.plan.methods.Induction.Reduced {
+			s.found.Unconfirmed = "A rule puts a part where three placements cannot stand for all. " +
+				"Run again with --every-placement."
+		}
+	}
 	return part
 }
 

@@ -70,7 +70,7 @@ func TestAConditionIsGivenAndDroppingItFindsTheCase(t *testing.T) {
 	o.Rules.Waived, o.Laws = "short", []string{t1}
 	r = prove(t, o)
 	e := r.Law(t1).Counterexample
-	if e == nil || e.Value != "[() * 4294967297]" || e.Decoded != "[() * 1]" || isGiven(r.Law(t1), "short:") {
+	if e == nil || e.Value != "[() * 4294967296]" || e.Decoded != "[]" || isGiven(r.Law(t1), "short:") {
 		t.Errorf("%v: %+v", r.Err(), e)
 	}
 }

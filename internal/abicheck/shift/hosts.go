@@ -64,8 +64,8 @@ type writer struct {
 
 func (w writer) Len() smt.Int                               { return w.items() }
 func (w writer) Branch() int                                { return w.branch }
-func (w writer) Atom() *interp.Cell                         { return interp.NewCell(smt.FreeWord("atom")) }
-func (w writer) Bytes() *interp.Bytes                       { return &interp.Bytes{Len: width("length")} }
+func (w writer) Atom() *interp.Cell                         { return interp.NewCell(smt.FreeWord(w.name())) }
+func (w writer) Bytes() *interp.Bytes                       { return &interp.Bytes{Len: width("bytes")} }
 func (w writer) Data(at smt.Int, _ smt.Word)                { w.touch(at) }
 func (w writer) Number(at smt.Int, _ model.Role, n smt.Int) { w.touch(at, n) }
 func (w writer) Offset(at, target smt.Int)                  { w.needPositions(at, target) }
@@ -105,7 +105,6 @@ func anchorOf(x smt.Int) [2]bool {
 
 type reader struct{ *path }
 
-func (r reader) Variants() smt.Int               { return smt.Num(len(r.outline.Names)) }
 func (r reader) Members() smt.Int                { return r.items() }
 func (r reader) Choose(i smt.Int)                { r.needAnchors(0, i) }
 func (r reader) Child(i, at smt.Int)             { r.touch(at, i) }
@@ -117,6 +116,13 @@ func (r reader) Back()                           { r.isInside = r.wasInside }
 func (r reader) End() smt.Int                    { return anchor("end") }
 func (r reader) Allows(model.Leniency) smt.Bool  { return smt.FreeBool(r.name()) }
 func (r reader) Lenient(model.Leniency, smt.Int) {}
+
+func (r reader) Variants() smt.Int {
+	if !r.outline.Enumerated {
+		return smt.Num(0)
+	}
+	return smt.Num(len(r.outline.Names))
+}
 
 func (r reader) Elements(n smt.Int) smt.Int {
 	r.needAnchors(0, n)

@@ -97,7 +97,9 @@ func eachPath(t *model.Type, body func(*path)) error {
 func (p *path) run(body func(*path)) (err error) {
 	defer func() {
 		switch failure := recover().(type) {
-		case nil, interp.Panic: // a rule that panics on this path does so wherever it is placed
+		case nil:
+		case interp.Panic: // a real run may not, as when a list has no items, and what it does next was not seen
+			err = failure
 		case *interp.Error:
 			err = failure
 		default:
