@@ -8,8 +8,9 @@ package diff
 //  3. Its entries have patterns (pattern.go), which account for divergences on cases that the list has never seen.
 //  4. A compiler's triggers (triggers.go) name what always goes wrong. A case that has one shows nothing else.
 //
-// Each run asks again for every entry's smallest case, and for the wires (recheck.go). A list holds only notation and
-// stable names, and never a sentence. Lists of earlier formats are turned into this one (migrate.go).
+// Each run asks again for every entry's smallest case, and for the wires (recheck.go). A run is incomplete if the
+// target no longer takes all that it did (dropped.go). A list holds only notation and stable names, and never a
+// sentence. Lists of earlier formats are turned into this one (migrate.go).
 
 import (
 	"encoding/json"
@@ -27,6 +28,8 @@ const knownFormat = 3
 // Known is a list of accepted divergences. The zero Known accepts none.
 type Known struct {
 	knownHeader
+	// Declares has the operations and features that the target had, with spaces between them.
+	Declares    string        `json:"declares,omitempty"`
 	Divergences []*knownEntry `json:"divergences"`
 	Triggers    triggers      `json:"triggers,omitempty"`
 	Wires       []*stance     `json:"wires,omitempty"`
@@ -132,6 +135,7 @@ func (k *Known) add(e *knownEntry) error {
 // far as that still holds.
 func (r *Report) KnownFile() ([]byte, error) {
 	file := Known{knownHeader: knownHeader{knownFormat, r.Target.Name}, Divergences: []*knownEntry{}}
+	file.Declares = strings.Join(r.Target.declared(), " ")
 	var all patterns
 	for _, f := range r.Divergences {
 		if isChange := f.Symptom == nowAccepted || f.Symptom == nowRefused; !isChange { // the wires say those

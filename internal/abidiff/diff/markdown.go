@@ -108,6 +108,10 @@ func (r *Report) scope() []string {
 		skipped := markup.Count(r.Skipped, "case")
 		lines = append(lines, "Not run, because they hold a type that crashes or hangs the target: "+skipped+".")
 	}
+	if r.SkippedProbes > 0 {
+		skipped := markup.Count(r.SkippedProbes, "wire")
+		lines = append(lines, "Not sent, because such damage has crashed or hung the target: "+skipped+".")
+	}
 	if r.Masked > 0 {
 		lines = append(lines, "Neither known nor new, because the case holds something that always goes wrong by the "+
 			"known list: "+markup.Count(r.Masked, "divergence")+".")
@@ -160,6 +164,10 @@ func (r *Report) conclusion() string {
 	}
 	if len(r.Fixed) > 0 {
 		text += ". Fixed, at least for the smallest case: " + markup.Count(len(r.Fixed), "known divergence")
+	}
+	if r.Dropped != nil {
+		text += ". The target no longer takes what the known list was written with: " +
+			markup.Clip(strings.Join(r.Dropped, ", "), 200)
 	}
 	if r.Stopped != "" {
 		return text + ". The run was stopped: " + r.Stopped + "."

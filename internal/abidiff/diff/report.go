@@ -37,6 +37,10 @@ type Report struct {
 	Stopped string  `json:"stopped,omitempty"`
 	Areas   []Area  `json:"areas"`
 	Covered Covered `json:"covered"`
+	// SkippedProbes counts the damaged wires that were not sent, since their like had crashed the target.
+	SkippedProbes int `json:"skippedProbes,omitempty"`
+	// Dropped has what the target took when the known list was written, and no longer does.
+	Dropped []string `json:"dropped,omitempty"`
 	// Divergences has one entry for each group: its smallest case.
 	Divergences []Finding `json:"divergences"`
 	// Gone has the known divergences that did not occur. Fixed has those whose smallest case was run again and no
@@ -104,13 +108,14 @@ func NewReport(ctx context.Context, target Target, suiteFlags string, o *Outcome
 	r := &Report{Schema: 1, Verdict: Agrees, Target: target.Info(), Suite: suiteFlags, Policy: options.Policy,
 		Cases: o.Cases, LeftOut: o.LeftOut, Capped: o.Capped, Skipped: o.Skipped, Probes: o.Probes, Stopped: o.Stopped,
 		Areas: append([]Area{}, o.Areas...), Covered: o.Covered, Divergences: []Finding{},
-		Profile: append([]ProfileEntry{}, o.Profile...), Readings: o.Readings,
+		Profile: append([]ProfileEntry{}, o.Profile...), Readings: o.Readings, SkippedProbes: o.SkippedProbes,
 		VariantPolicies: options.VariantPolicies, Masked: o.Masked, outcome: o, known: options.Known}
 	if partial, isPartial := target.(Partial); isPartial {
 		r.Unchecked = partial.Unchecked()
 	}
 	r.Run.Seconds = o.Seconds
-	if o.Stopped != "" || o.Cases == 0 {
+	r.Dropped = options.Known.dropped(target)
+	if o.Stopped != "" || o.Cases == 0 || r.Dropped != nil {
 		r.Verdict = Incomplete
 	}
 	for _, g := range o.Groups {

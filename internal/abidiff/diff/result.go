@@ -31,7 +31,9 @@ func newResult(job *Job, answer Answer, found []*Divergence) result {
 func (d *Divergence) includes(o Observation) bool {
 	isSameQuestion := o.Check == d.Seen.Check && o.Probe == d.Seen.Probe
 	isSameSort := (o.Status == Misdirected) == (d.Seen.Status == Misdirected)
-	return isSameQuestion && isSameSort && (o.Variant == "" || slices.Contains(d.Variants, o.Variant))
+	// An adapter's usual way has no name and comes first. It may be right where another way is wrong.
+	isSameWay := o.Variant == d.Seen.Variant || slices.Contains(d.Variants, o.Variant)
+	return isSameQuestion && isSameSort && isSameWay
 }
 
 // agreements returns the right answers as divergences whose symptom is Answered, so that patterns can be tried on them.

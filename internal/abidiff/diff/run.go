@@ -35,7 +35,8 @@ type Outcome struct {
 	// Cases were run. LeftOut are outside the target's fragment, Capped are past the
 	// limit, and Skipped hold a type that is known to crash the target.
 	Cases, LeftOut, Capped, Skipped int
-	Probes                          int
+	// Probes were sent. SkippedProbes have a damage at a sort of node where it had already crashed the target.
+	Probes, SkippedProbes int
 	// Masked counts the divergences on cases that have a trigger of the known list, and that no entry accounts for.
 	Masked   int
 	Areas    []Area
@@ -66,7 +67,7 @@ type runner struct {
 	patterns patterns
 	ofEntry  map[*knownEntry]*Group
 	tried    map[attempt][]*Divergence
-	crashing map[suite.Damage]bool
+	crashing map[probeSite]bool
 	rechecks map[caseName]*recheck
 	// owner has the divergences that are an entry's smallest case, and contradicts those that the list denies.
 	owner       map[*Divergence]*knownEntry
@@ -125,7 +126,7 @@ func Run(ctx context.Context, target Target, s *suite.Suite, tasks []suite.Task,
 
 func newRunner(target Target, s *suite.Suite, o Options) *runner {
 	r := &runner{Options: o, target: target, info: target.Info(), suite: s, ofEntry: map[*knownEntry]*Group{},
-		tried: map[attempt][]*Divergence{}, crashing: map[suite.Damage]bool{}, rechecks: map[caseName]*recheck{},
+		tried: map[attempt][]*Divergence{}, crashing: map[probeSite]bool{}, rechecks: map[caseName]*recheck{},
 		owner: map[*Divergence]*knownEntry{}, contradicts: map[*Divergence]bool{}}
 	r.outcome = Outcome{met: map[*knownEntry]bool{}, standings: map[*knownEntry]*standing{},
 		isNew: map[*Divergence]bool{}}
@@ -230,7 +231,9 @@ func (r *runner) record(planned *Job, answer Answer) (crashed bool) {
 		crashed, r.lastCrash = true, job.String()
 		if p := d.Probe(); p != nil {
 			r.lastCrash += " (" + p.Form + ")"
-			r.crashing[p.Damage] = r.crashing[p.Damage] || job.Op != protocol.Resource
+			if job.Op != protocol.Resource {
+				r.crashing[siteOfProbe(&job, *p)] = true
+			}
 		}
 	}
 	// A compiler's answers are dear, so shrinking reuses them.
@@ -238,6 +241,17 @@ func (r *runner) record(planned *Job, answer Answer) (crashed bool) {
 		r.remember(job, found)
 	}
 	return crashed
+}
+
+// A probeSite is what a crash on a damaged wire rules out. It is no wider than the crash's pattern, or a known list
+// would hide the other places, and meet them on another seed as new.
+type probeSite struct {
+	suite.Defect
+	isInLog, isZeroSize bool
+}
+
+func siteOfProbe(job *Job, p suite.Probe) probeSite {
+	return probeSite{suite.Defect{Damage: p.Damage, Place: p.Place}, job.Op.ReadsLog(), job.ZeroSize()}
 }
 
 // avoidCrashes drops what would only crash or hang the target again, at seconds a time.
@@ -255,7 +269,9 @@ func (r *runner) avoidCrashes(queue []Job) []Job {
 	})
 	r.outcome.Skipped += before - len(queue)
 	for i := range queue {
-		queue[i].Probes = slices.DeleteFunc(queue[i].Probes, func(p suite.Probe) bool { return r.crashing[p.Damage] })
+		job, planned := &queue[i], len(queue[i].Probes)
+		job.Probes = slices.DeleteFunc(job.Probes, func(p suite.Probe) bool { return r.crashing[siteOfProbe(job, p)] })
+		r.outcome.SkippedProbes += planned - len(job.Probes)
 	}
 	return queue
 }
