@@ -1,4 +1,3 @@
-// Package compilers tests compilers: it writes cases as contracts, and runs what they compile to on the EVM.
 package compilers
 
 import (

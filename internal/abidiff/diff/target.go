@@ -1,5 +1,3 @@
-// Package diff sends cases to a real implementation, compares its answers with
-// the model's, and groups what differs by cause.
 package diff
 
 import (
