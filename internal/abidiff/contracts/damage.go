@@ -8,7 +8,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/ethereum/go-ethereum/common"
 
@@ -216,7 +215,7 @@ func causeOf(p suite.Probe) Cause {
 	case suite.DamageHugeOffset, suite.DamageHugeLength:
 		return HugeNumber
 	}
-	if p.Damage == suite.DamageBool || strings.HasPrefix(string(p.Damage), "dirty-") {
+	if p.Damage == suite.DamageBool || p.Damage.IsDirtyAtom() {
 		return DirtyValue
 	}
 	return ""

@@ -118,6 +118,9 @@ func (c Covered) String() string {
 	return text
 }
 
+// ZeroSizeArea names the area of the cases that have () or T[0].
+const ZeroSizeArea = "zero-size"
+
 // An Area counts the cases that hold one sort of type.
 type Area struct {
 	Name        string `json:"name"`
@@ -152,7 +155,7 @@ func (r *runner) count(job Job, answer Answer, found []*Divergence) {
 func areasOf(job Job) []string {
 	switch {
 	case job.ZeroSize():
-		return []string{"all", "zero-size"}
+		return []string{"all", ZeroSizeArea}
 	case job.Op != "":
 		return []string{"all", string(job.Op)}
 	}

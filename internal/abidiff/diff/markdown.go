@@ -66,8 +66,7 @@ func (f Finding) Smallest() string {
 		return f.Type
 	}
 	if f.Check == CheckPolicy || f.Check == CheckResource {
-		form, _, _ := strings.Cut(f.Form, ", in ")
-		return f.Type + ": " + form
+		return f.Type + ": " + cmp.Or(f.change, f.Form)
 	}
 	return f.Type + " = " + f.Value
 }
@@ -179,62 +178,73 @@ func (r *Report) conclusion() string {
 
 // Markdown returns report.md.
 func (r *Report) Markdown() string {
-	var b strings.Builder
-	b.WriteString("# abidiff: " + markup.Text(markup.Clip(r.Target.Name, 100)) + "\n\n")
-	b.WriteString("**" + markup.Text(r.conclusion()) + "**\n\n")
+	var d markup.Document
+	d.Heading(1, "abidiff: "+markup.Clip(r.Target.Name, 100))
+	d.Strong(r.conclusion())
 	for _, line := range r.scope() {
-		b.WriteString("- " + markup.Text(markup.Clip(line, 2000)) + "\n")
+		d.Item(markup.Clip(line, 2000))
 	}
 	if rows := r.entryRows(); rows != nil {
-		heading := [][]string{{"Now", "Entry", "Why"}}
-		b.WriteString("\n## Changes to the known list\n\n" + markup.MarkdownTable(append(heading, rows...)))
+		d.Heading(2, "Changes to the known list")
+		d.Table(append([][]string{{"Now", "Entry", "Why"}}, rows...))
 	}
 	rows := [][]string{{"Cases with", "Agree", "Diverge", "Compile-fail", "Also decoded"}}
 	for _, a := range r.Areas {
 		rows = append(rows, []string{a.Name, strconv.Itoa(a.Agree), strconv.Itoa(a.Diverge),
 			strconv.Itoa(a.CompileFail), strconv.Itoa(a.Decoded)})
 	}
-	b.WriteString("\n## By area\n\n" + markup.MarkdownTable(rows))
-	for _, zeroSize := range []bool{false, true} {
-		heading := "\n## Divergences\n"
-		if zeroSize {
-			heading = "\n## Divergences on zero-size types\n\n" +
-				"The specification allows `()` and `T[0]`. solc refuses them, so no compiled contract has one.\n"
-		}
-		for i, f := range r.Divergences[:min(len(r.Divergences), maxDetailed)] {
-			if f.ZeroSize == zeroSize {
-				b.WriteString(heading + f.markdown(i+1))
-				heading = ""
-			}
-		}
-	}
-	if n := len(r.Divergences) - maxDetailed; n > 0 {
-		b.WriteString("\nreport.json has " + markup.Count(n, "more divergence") + ".\n")
-	}
-	return b.String() + r.profileMarkdown()
+	d.Heading(2, "By area")
+	d.Table(rows)
+	r.addDivergences(&d)
+	r.addProfile(&d)
+	return d.String()
 }
 
-func (f Finding) markdown(number int) string {
-	var b strings.Builder
-	fmt.Fprintf(&b, "\n### %d. %s (%s)\n\n", number, markup.Text(f.Title), f.status())
-	fact := func(label, text string) {
-		if text != "" {
-			b.WriteString("- **" + label + ":** " + markup.Text(markup.Clip(text, 600)) + "\n")
+func (r *Report) addDivergences(d *markup.Document) {
+	detailed := r.Divergences[:min(len(r.Divergences), maxDetailed)]
+	var plain, zeroSize []int
+	for i, f := range detailed {
+		if f.ZeroSize {
+			zeroSize = append(zeroSize, i)
+		} else {
+			plain = append(plain, i)
 		}
 	}
-	fact("Id", f.ID)
-	fact("Smallest case", strings.TrimSuffix(f.Type+" = "+f.Value, " = "))
-	fact("Wire", f.Form)
+	if plain != nil {
+		d.Heading(2, "Divergences")
+	}
+	for _, i := range plain {
+		detailed[i].addTo(d, i+1)
+	}
+	if zeroSize != nil {
+		d.Heading(2, "Divergences on zero-size types")
+		d.Prose("The specification allows `()` and `T[0]`. solc refuses them, so no compiled contract has one.")
+	}
+	for _, i := range zeroSize {
+		detailed[i].addTo(d, i+1)
+	}
+	if n := len(r.Divergences) - maxDetailed; n > 0 {
+		d.Paragraph("report.json has " + markup.Count(n, "more divergence") + ".")
+	}
+}
+
+func (f Finding) addTo(d *markup.Document, number int) {
+	d.Heading(3, fmt.Sprintf("%d. %s (%s)", number, f.Title, f.status()))
+	var facts markup.Facts
+	facts.Add("Id", f.ID)
+	facts.Add("Smallest case", strings.TrimSuffix(f.Type+" = "+f.Value, " = "))
+	facts.Add("Wire", f.Form)
 	blocksShowIt := f.Check == CheckCompile || f.Symptom == wrongBytes && f.actual != nil
 	if !blocksShowIt {
-		fact("Expected", f.Expected)
-		fact("Actual", f.Actual)
+		facts.Add("Expected", f.Expected)
+		facts.Add("Actual", f.Actual)
 	}
-	fact("In", strings.Join(f.Variants, "; "))
-	fact("Accounts for", markup.Count(f.Cases, "divergence"))
-	fact("Also", strings.Join(f.Also, "; "))
+	facts.Add("In", strings.Join(f.Variants, "; "))
+	facts.Add("Accounts for", markup.Count(f.Cases, "divergence"))
+	facts.Add("Also", strings.Join(f.Also, "; "))
+	d.Facts(facts, 600)
 	if f.Check == CheckCompile { // a compiler's message has lines, and columns that point
-		b.WriteString("\n" + markup.Block("text", markup.PlainLines(f.Actual)))
+		d.Code("text", markup.PlainLines(f.Actual))
 	}
 	left, right := "expected", "actual"
 	if f.Form != "" {
@@ -250,15 +260,16 @@ func (f Finding) markdown(number int) string {
 	}
 	wordsMatter := f.Check != CheckResource && f.Check != CheckCompile
 	if len(table) > 1 && wordsMatter {
-		b.WriteString("\n" + markup.MarkdownTable(table[:min(len(table), maxWireWords+1)]))
+		d.Table(table[:min(len(table), maxWireWords+1)])
 	}
 	if len(f.reproduction.Source) > maxSnippet {
-		return b.String() + "\nThe snippet is long, so it is only in the regressions folder.\n"
+		d.Paragraph("The snippet is long, so it is only in the regressions folder.")
+	} else {
+		d.Code(f.reproduction.Language, f.reproduction.Source)
 	}
-	return b.String() + "\n" + markup.Block(f.reproduction.Language, f.reproduction.Source)
 }
 
-func (r *Report) profileMarkdown() string {
+func (r *Report) addProfile(d *markup.Document) {
 	entries := slices.DeleteFunc(slices.Clone(r.Profile), func(e ProfileEntry) bool { return e.ZeroSize })
 	entries = foldWidths(entries)
 	slices.SortStableFunc(entries, func(a, b ProfileEntry) int { return cmp.Compare(a.Form, b.Form) })
@@ -286,10 +297,13 @@ func (r *Report) profileMarkdown() string {
 			accepted[i] = accepted[i][:6]
 		}
 	}
-	return "\n## Leniency profile\n\n" +
-		"Each wire is an encoding with one change. report.json has the bytes, every width and the zero-size " +
-		"types.\n\n### Accepted\n\n" +
-		markup.MarkdownTable(accepted) + "\n### Refused\n\n" + markup.MarkdownTable(refused)
+	d.Heading(2, "Leniency profile")
+	d.Paragraph("Each wire is an encoding with one change. " +
+		"report.json has the bytes, every width and the zero-size types.")
+	d.Heading(3, "Accepted")
+	d.Table(accepted)
+	d.Heading(3, "Refused")
+	d.Table(refused)
 }
 
 // foldWidths keeps the first width of each kind of atom that is accepted, and the first that is refused.

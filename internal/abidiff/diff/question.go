@@ -16,9 +16,9 @@ type Question struct {
 	Check string
 	// Probe indexes the job's probes, for CheckPolicy.
 	Probe int
-	// Family is the probe's, and empty for the job's own case. Once a question has crashed an adapter,
-	// the others of its family would too, and so would all the rest if its family is empty.
-	Family  string
+	// Damage is the probe's, and empty for the job's own case. Once a question has crashed an adapter,
+	// the others with its damage would too, and so would all the rest if it has none.
+	Damage  suite.Damage
 	Request protocol.Request
 }
 
@@ -34,7 +34,7 @@ func (j Job) Questions() []Question {
 		questions = append(questions, Question{Check: check, Request: j.request(check, 0)})
 	}
 	for i, p := range j.Probes {
-		questions = append(questions, Question{CheckPolicy, i, p.Family, j.request(CheckPolicy, i)})
+		questions = append(questions, Question{CheckPolicy, i, p.Damage, j.request(CheckPolicy, i)})
 	}
 	return questions
 }

@@ -93,6 +93,8 @@ type Finding struct {
 	Cases int      `json:"cases"`
 	Also  []string `json:"also,omitempty"`
 
+	// change is a probe's Form, which does not say where.
+	change           string
 	expected, actual []laws.WireWord
 	reproduction     Reproduction
 	group            *Group
@@ -153,6 +155,7 @@ func (r *Report) finding(g *Group) Finding {
 		decoder := model.Decoder{Policy: model.Lenient, Work: suite.ProbeWork, Trace: &model.Trace{}}
 		_, _ = decoder.Decode(job.Node, p.Wire) // only the roles are wanted
 		f.Wire, f.actual = suite.Hex(p.Wire), wordsOf(p.Wire, decoder.Trace)
+		f.change = p.Form
 	} else if d.Check == CheckEncode && d.Symptom == wrongBytes {
 		f.actual = wordsOf(d.Seen.Wire, &model.Trace{})
 	}

@@ -107,25 +107,25 @@ type check struct {
 	name string
 	ids  []string
 	ops  []protocol.Op
+	// isZeroSize marks the row that has the findings on () and T[0], whatever their check.
+	isZeroSize bool
 }
 
-const zeroSize = "zero-size types"
-
 var checks = []check{
-	{"encoding", []string{diff.CheckEncode, diff.CheckCompile}, nil},
-	{"decoding", []string{diff.CheckDecode}, nil},
-	{"damaged wires", []string{diff.CheckPolicy}, nil},
-	{"values out of range", []string{diff.CheckRange}, []protocol.Op{protocol.Range}},
-	{"costly wires", []string{diff.CheckResource}, []protocol.Op{protocol.Resource}},
-	{"selectors", []string{diff.CheckSelector}, []protocol.Op{protocol.Selector, protocol.SelectorABI}},
-	{"packing", []string{diff.CheckPacked}, []protocol.Op{protocol.Packed}},
-	{"events", []string{diff.CheckEvent}, []protocol.Op{protocol.EncodeEvent, protocol.DecodeEvent}},
-	{name: zeroSize},
+	{name: "encoding", ids: []string{diff.CheckEncode, diff.CheckCompile}},
+	{name: "decoding", ids: []string{diff.CheckDecode}},
+	{name: "damaged wires", ids: []string{diff.CheckPolicy}},
+	{name: "values out of range", ids: []string{diff.CheckRange}, ops: []protocol.Op{protocol.Range}},
+	{name: "costly wires", ids: []string{diff.CheckResource}, ops: []protocol.Op{protocol.Resource}},
+	{name: "selectors", ids: []string{diff.CheckSelector}, ops: []protocol.Op{protocol.Selector, protocol.SelectorABI}},
+	{name: "packing", ids: []string{diff.CheckPacked}, ops: []protocol.Op{protocol.Packed}},
+	{name: "events", ids: []string{diff.CheckEvent}, ops: []protocol.Op{protocol.EncodeEvent, protocol.DecodeEvent}},
+	{name: "zero-size types", isZeroSize: true},
 }
 
 func (c check) wasRun(r *diff.Report) bool {
-	if c.name == zeroSize {
-		return slices.ContainsFunc(r.Areas, func(a diff.Area) bool { return a.Name == "zero-size" })
+	if c.isZeroSize {
+		return slices.ContainsFunc(r.Areas, func(a diff.Area) bool { return a.Name == diff.ZeroSizeArea })
 	}
 	if c.ops == nil {
 		return r.Cases > 0
@@ -139,7 +139,7 @@ const maxSnippet = 4000
 func (c check) cell(r *diff.Report, section *Section, anchor string) Cell {
 	found := 0
 	for _, f := range r.Divergences {
-		if f.ZeroSize != (c.name == zeroSize) || !f.ZeroSize && !slices.Contains(c.ids, f.Check) {
+		if f.ZeroSize != c.isZeroSize || !f.ZeroSize && !slices.Contains(c.ids, f.Check) {
 			continue
 		}
 		found++

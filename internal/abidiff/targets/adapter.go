@@ -134,10 +134,10 @@ func (a *Adapter) Run(ctx context.Context, jobs []diff.Job) (answers []diff.Answ
 	for _, job := range jobs {
 		var (
 			answer  diff.Answer
-			crashed []string // families of probes, and "" for the case itself
+			crashed []suite.Damage // those of probes, and "" for the case itself
 		)
 		for _, q := range job.Questions() {
-			if slices.Contains(crashed, q.Family) || slices.Contains(crashed, "") {
+			if slices.Contains(crashed, q.Damage) || slices.Contains(crashed, "") {
 				continue
 			}
 			seen, err := a.observe(ctx, job, q)
@@ -149,7 +149,7 @@ func (a *Adapter) Run(ctx context.Context, jobs []diff.Job) (answers []diff.Answ
 			}
 			answer = append(answer, seen...)
 			if seen[0].Status == diff.Crashed {
-				crashed = append(crashed, q.Family)
+				crashed = append(crashed, q.Damage)
 			}
 		}
 		answers = append(answers, answer)

@@ -29,14 +29,6 @@ const (
 	DamageSharedBlocks   Damage = "shared-blocks"
 )
 
-// The words of the damages that several changes have.
-const (
-	ShortWire      = "short wire"
-	HugeOffset     = "huge offset"
-	HugeLength     = "huge length"
-	MisplacedBlock = "misplaced block"
-)
-
 // NotUTF8 is the form of the only probe that the model counts as an encoding.
 const NotUTF8 = "text that is not UTF-8"
 
@@ -95,8 +87,15 @@ var (
 	notUTF8      = change{"not-utf8", NotUTF8, DamageNotUTF8}
 )
 
+const dirtyPrefix = "dirty-"
+
+// IsDirtyAtom reports whether the damage is that of a narrow atom with a bit outside its value.
+func (d Damage) IsDirtyAtom() bool {
+	return d != DamageDirtyPadding && strings.HasPrefix(string(d), dirtyPrefix)
+}
+
 func dirtyAtom(t *model.Type) Damage {
-	return Damage("dirty-" + strings.TrimRight(t.Signature(), "0123456789"))
+	return Damage(dirtyPrefix + strings.TrimRight(t.Signature(), "0123456789"))
 }
 
 func bitOutside(t *model.Type) change {

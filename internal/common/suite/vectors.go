@@ -80,7 +80,8 @@ func (p *Picker) Pick(n *model.Node, v *model.Value) (picked []Probe) {
 	isFull := func(form, where string) bool { return p.taken[Site{form, where, zero}] >= p.PerSite }
 	for _, probe := range probesBeyond(n, v, isFull) {
 		site := Site{probe.Form, probe.Where, zero}
-		if _, err := (&model.Decoder{Work: ProbeWork}).Decode(n, probe.Wire); err == nil && probe.Form != NotUTF8 {
+		_, err := (&model.Decoder{Work: ProbeWork}).Decode(n, probe.Wire)
+		if err == nil && probe.Damage != DamageNotUTF8 {
 			continue // the change made another encoding
 		}
 		p.taken[site]++
