@@ -2,7 +2,8 @@ package laws
 
 // A LeanProof is what Lean made of the project that `abicheck prove --lean` wrote.
 type LeanProof struct {
-	// Accepted is set if Lean built the whole project, and no theorem rests on more than its standard axioms.
+	// Accepted is set if Lean built the whole project, and each theorem states its claim and rests on Lean's standard
+	// axioms at most.
 	Accepted bool `json:"accepted"`
 	// Version is Lean's own, and Project is the folder.
 	Version string `json:"version"`
@@ -12,6 +13,10 @@ type LeanProof struct {
 	Axioms   []string `json:"axioms,omitempty"`
 	// Guards counts the encodings and decodings on which Lean's definitions agreed with the Go codec.
 	Guards int `json:"guards"`
+	// ByHand has the project's files that the user wrote and the proof uses. They are trusted, since they can run code.
+	ByHand []string `json:"byHand,omitempty"`
+	// NotCovered says what the theorems leave out, even if they are accepted.
+	NotCovered []string `json:"notCovered,omitempty"`
 	// Failures says why the project was not accepted.
 	Failures []LeanFailure `json:"failures,omitempty"`
 }

@@ -37,7 +37,8 @@ func (f *leanFlag) write(rules *interp.Rules) (err error) {
 	if f.project, err = lean.New(f.folder, rules); err != nil {
 		return err
 	}
-	if err := f.project.Write(cli.Write); err != nil {
+	say := func(message string) { cli.Say("abicheck", message) }
+	if err := f.project.Write(cli.Write, say); err != nil {
 		return err
 	}
 	return f.project.FindLake()

@@ -17,10 +17,18 @@ import (
 // standardAxioms are those of Lean's logic. A sorry or a native_decide would show as another.
 var standardAxioms = []string{"Classical.choice", "Quot.sound", "propext"}
 
+// notCovered says where Lean's model and the Go codec part.
+var notCovered = []string{
+	"The wire with offsets in bytes, which the EVM uses. Lean counts offsets in words, so it accepts a rule that " +
+		"is wrong only in bytes. Only the solver's law decode_encode_bytes covers that wire.",
+	"Overflow of Go's 64 bits. A rule's numbers are unbounded in Lean, so the theorems say nothing of a Go rule " +
+		"whose arithmetic wraps. Only the solver's run checks that, and its verdict stands.",
+}
+
 var (
 	versionLine = regexp.MustCompile(`Lean version ([^)\s]+)`)
-	axiomsLine  = regexp.MustCompile(
-		`(?m)^info: Abi\.lean:\d+:\d+: 'Abi\.(\w+)' (?:does not depend on any axioms|depends on axioms: \[([^\]]*)\])`)
+	// auditLine has a theorem, the claim that it states, and its axioms.
+	auditLine = regexp.MustCompile(`(?m)^(\w+) proves (\w+) from \[(.*)\]$`)
 	// errorLine has the file, the line, the message, and the name of the first goal if the message lists goals.
 	errorLine = regexp.MustCompile(`(?m)^error: (Abi[\w/]*\.lean):(\d+):\d+: (.*)(?:\ncase ([\w.]+))?`)
 )
@@ -38,6 +46,9 @@ func (p *Project) FindLake() error {
 func (p *Project) Build(ctx context.Context) *laws.LeanProof {
 	about, _ := p.lake(ctx, "--version") // if this fails, so does the build
 	output, err := p.lake(ctx, "build", "--no-ansi")
+	if err == nil {
+		output, err = p.audit(ctx)
+	}
 	proof := p.judge(output, err)
 	if version := versionLine.FindStringSubmatch(about); version != nil {
 		proof.Version = version[1]
@@ -60,9 +71,17 @@ func (p *Project) lake(ctx context.Context, args ...string) (string, error) {
 	return strings.ReplaceAll(string(output), "\r\n", "\n"), err
 }
 
-// judge reads the output of a build, and the error that it ended with.
+func (p *Project) audit(ctx context.Context) (string, error) {
+	args := []string{"env", "lean", "--run", "Audit.lean"}
+	for _, c := range p.claims {
+		args = append(args, c.name, c.statement)
+	}
+	return p.lake(ctx, args...)
+}
+
+// judge reads the output of the audit, or else that of what failed, with its error.
 func (p *Project) judge(output string, err error) *laws.LeanProof {
-	proof := &laws.LeanProof{Project: p.folder}
+	proof := &laws.LeanProof{Project: p.folder, ByHand: p.byHand, NotCovered: notCovered}
 	switch {
 	case len(p.gaps) > 0: // Lean's errors would only follow from these
 		proof.Failures = slices.Clone(p.gaps)
@@ -70,19 +89,19 @@ func (p *Project) judge(output string, err error) *laws.LeanProof {
 		proof.Failures = p.errorsIn(output, err)
 	default:
 		proof.Guards = p.comparisons
-		p.readAxioms(output, proof)
+		p.readAudit(output, proof)
 	}
 	proof.Accepted = len(proof.Failures) == 0
 	return proof
 }
 
-func (p *Project) readAxioms(output string, proof *laws.LeanProof) {
+func (p *Project) readAudit(output string, proof *laws.LeanProof) {
 	reported, all := map[string][]string{}, map[string]bool{}
-	for _, match := range axiomsLine.FindAllStringSubmatch(output, -1) {
-		reported[match[1]] = strings.Fields(strings.ReplaceAll(match[2], ",", " "))
+	for _, match := range auditLine.FindAllStringSubmatch(output, -1) {
+		reported[match[1]+" "+match[2]] = strings.Fields(strings.ReplaceAll(match[3], ",", " "))
 	}
-	for _, theorem := range p.theorems {
-		axioms, isReported := reported[theorem]
+	for _, c := range p.claims {
+		axioms, isReported := reported[c.name+" "+c.statement]
 		for _, axiom := range axioms {
 			all[axiom] = true
 		}
@@ -90,11 +109,11 @@ func (p *Project) readAxioms(output string, proof *laws.LeanProof) {
 		failure := laws.LeanFailure{Where: pathOf("")}
 		switch {
 		case !isReported:
-			failure.Says = "Lean did not say which axioms " + theorem + " rests on."
+			failure.Says = "The built project has no theorem " + c.name + " that states " + c.statement + "."
 		case len(others) > 0:
-			failure.Says = theorem + " rests on " + strings.Join(others, ", ") + ", beyond Lean's standard axioms."
+			failure.Says = c.name + " rests on " + strings.Join(others, ", ") + ", beyond Lean's standard axioms."
 		default:
-			proof.Theorems = append(proof.Theorems, theorem)
+			proof.Theorems = append(proof.Theorems, c.name)
 			continue
 		}
 		proof.Failures = append(proof.Failures, failure)
@@ -121,7 +140,7 @@ func (p *Project) errorsIn(output string, err error) (failures []laws.LeanFailur
 	if _, after, found := strings.Cut(output, "error: "); found {
 		reason, _, _ = strings.Cut(after, "\n")
 	}
-	return []laws.LeanFailure{{Where: p.folder, Says: "lake build failed: " + reason + "."}}
+	return []laws.LeanFailure{{Where: p.folder, Says: "lake failed: " + reason + "."}}
 }
 
 func (p *Project) failureAt(path string, line int, message, goal string) laws.LeanFailure {

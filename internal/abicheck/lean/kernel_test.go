@@ -34,7 +34,7 @@ func written(t *testing.T, folder string, d model.Dialect, change interp.Change)
 	if p.gaps != nil {
 		t.Fatal(p.gaps)
 	}
-	if err := p.Write(writeFile); err != nil {
+	if err := p.Write(writeFile, func(message string) { t.Log(message) }); err != nil {
 		t.Fatal(err)
 	}
 	return p
@@ -84,6 +84,11 @@ func TestFinishedByHand(t *testing.T) {
 	}
 	if proof := finish("  sorry\n"); proof.Accepted || !strings.Contains(proof.Failures[0].Says, "sorryAx") {
 		t.Errorf("with a sorry: %+v", proof)
+	}
+	const macro = "  sorry\nmacro (priority := high) \"theorem \" n:ident \" : \" term \" := \" term : command =>\n" +
+		"  `(theorem $n:ident : True := True.intro)\n"
+	if proof := finish(macro); proof.Accepted || !strings.Contains(proof.Failures[0].Says, "that states") {
+		t.Errorf("with other statements: %+v", proof)
 	}
 	const tactics = "  step\n  refine (Fold.pair .any (.most 3)).run ‹_› ?_ ?_\n  all_goals step\n"
 	if proof := finish(tactics); !proof.Accepted {

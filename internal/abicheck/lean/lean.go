@@ -11,8 +11,9 @@
 // that use every method and operator. Witnesses shows that the theorem's hypotheses can be met, and are needed.
 //
 // A module's text depends on as little as it can, so that Lake rebuilds only what a change of rules touches.
-// A project counts as accepted only if all of it was translated, all of it builds, and Lean itself reports that each
-// theorem rests on its three standard axioms at most.
+// A project counts as accepted only if all of it was translated, all of it builds, and Audit.lean then finds that each
+// theorem states its claim and rests on Lean's three standard axioms at most. That program runs apart from the build,
+// since a proof by hand can change what the text of any module that imports it means.
 package lean
 
 import (
@@ -20,8 +21,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -40,8 +39,10 @@ type Project struct {
 	folder string
 	// files has the text of each, by its path in the folder.
 	files map[string]string
-	// theorems names those of the root module.
-	theorems []string
+	// claims has the theorems of the root module.
+	claims []claim
+	// byHand has the path of each step's file that is the user's.
+	byHand []string
 	// steps says what an error in a file is about, by its path. guards does so for a line, by its text.
 	steps  map[string]step
 	guards map[string]string
@@ -96,43 +97,6 @@ func pathOf(module string) string {
 	return strings.TrimSuffix("Abi/"+strings.ReplaceAll(module, ".", "/"), "/") + ".lean"
 }
 
-func (p *Project) has(path string) bool {
-	_, err := os.Stat(filepath.Join(p.folder, path))
-	return err == nil
-}
-
-// Write puts the project in its folder, through a function that writes one file. It refuses a folder
-// that has a Lake project of another's.
-func (p *Project) Write(write func(path string, data []byte) error) error {
-	hasProject := p.has("lakefile.toml") || p.has("lakefile.lean") || p.has(pathOf(""))
-	if hasProject && !p.has(pathOf("Spec")) {
-		return fmt.Errorf("%s holds another Lean project: give --lean a folder of its own", p.folder)
-	}
-	if err := os.MkdirAll(filepath.Join(p.folder, "Abi", "Step"), 0o755); err != nil {
-		return err
-	}
-	// Spec goes first, since it marks the folder as ours.
-	err := write(filepath.Join(p.folder, pathOf("Spec")), []byte(p.files[pathOf("Spec")]))
-	for path, text := range p.files {
-		if err == nil {
-			err = write(filepath.Join(p.folder, path), []byte(text))
-		}
-	}
-	return errors.Join(err, p.removeOtherSteps())
-}
-
-// removeOtherSteps removes those of the forms that only another dialect has.
-func (p *Project) removeOtherSteps() error {
-	for _, path := range allStepPaths() {
-		if p.files[path] == "" && p.has(path) {
-			if err := os.Remove(filepath.Join(p.folder, path)); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
 func (p *Project) addRoot(steps []step, witnessed []claim) {
 	var text strings.Builder
 	imports := []string{"Induction", "Guards", "Primitives", "Witnesses"}
@@ -144,15 +108,14 @@ func (p *Project) addRoot(steps []step, witnessed []claim) {
 		text.WriteString("  Steps.cons " + s.theorem + " <|\n")
 	}
 	text.WriteString("  Steps.nil\n\n")
-	claims := append([]claim{
+	p.claims = append([]claim{
 		{"decode_encode_fits", "DecodeEncodeFits", "steps.fits"},
 		{"decode_encode_static", "DecodeEncodeStatic", "steps.static"},
 		{"decode_encode_dynamic", "DecodeEncodeDynamic", "steps.dynamic"},
 		{"decode_encode_arguments", "DecodeEncodeArguments", "steps.arguments"},
 		{"encode_succeeds", "EncodeSucceeds", "steps.succeeds"},
 	}, witnessed...)
-	for _, c := range claims {
-		p.theorems = append(p.theorems, c.name)
+	for _, c := range p.claims {
 		fmt.Fprintf(&text, "theorem %s : %s grammar := %s\n#print axioms %[1]s\n", c.name, c.statement, c.proof)
 	}
 	p.addModule("", "The claims of `Abi/Spec.lean`, for the forms of `Abi/Grammar.lean`.", text.String(), imports...)

@@ -3,7 +3,6 @@ package lean
 import (
 	"errors"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -79,7 +78,7 @@ func TestEachFormHasAStepAndGuards(t *testing.T) {
 				t.Errorf("%s: %s has no guard", d, f.Name)
 			}
 		}
-		if got := slices.Contains(p.theorems, "distinct_tags_needed"); got == d.IsSolidity() {
+		if got := strings.Contains(p.files["Abi.lean"], "distinct_tags_needed"); got == d.IsSolidity() {
 			t.Errorf("%s: distinct_tags_needed is claimed: %t", d, got)
 		}
 	}
@@ -128,21 +127,28 @@ func TestGapsAreNamedWithTheirLine(t *testing.T) {
 	}
 }
 
-func TestOnlyStandardAxiomsAreAccepted(t *testing.T) {
+func TestOnlyTheClaimsFromStandardAxiomsAreAccepted(t *testing.T) {
 	p := project(t.TempDir(), model.Solcore, interp.Change{})
 	var output string
-	for _, theorem := range p.theorems {
-		output += "info: Abi.lean:9:0: 'Abi." + theorem + "' depends on axioms: " +
-			"[propext,\n Classical.choice, Quot.sound]\n"
+	var theorems []string
+	for _, c := range p.claims {
+		output += c.name + " proves " + c.statement + " from [propext, Classical.choice, Quot.sound]\n"
+		theorems = append(theorems, c.name)
 	}
 	proof := p.judge(output, nil)
-	if !proof.Accepted || !slices.Equal(proof.Axioms, standardAxioms) || !slices.Equal(proof.Theorems, p.theorems) {
+	if !proof.Accepted || !slices.Equal(proof.Axioms, standardAxioms) || !slices.Equal(proof.Theorems, theorems) {
 		t.Errorf("got %+v", proof)
 	}
+	for _, gap := range []string{"offsets in bytes", "64 bits"} {
+		if !strings.Contains(strings.Join(proof.NotCovered, " "), gap) {
+			t.Errorf("the result is silent on %s", gap)
+		}
+	}
 	for want, bad := range map[string]string{
-		"rests on sorryAx":           strings.Replace(output, "propext", "sorryAx", 1),
-		"rests on Lean.ofReduceBool": strings.Replace(output, "Quot.sound", "Quot.sound, Lean.ofReduceBool", 1),
-		"did not say":                strings.Replace(output, "decode_encode_fits", "another", 1),
+		"rests on sorryAx":              strings.Replace(output, "propext", "sorryAx", 1),
+		"rests on Lean.ofReduceBool":    strings.Replace(output, "Quot.sound", "Quot.sound, Lean.ofReduceBool", 1),
+		"states DecodeEncodeFits":       strings.Replace(output, "DecodeEncodeFits", "True", 1),
+		"no theorem decode_encode_fits": strings.Replace(output, "decode_encode_fits", "another", 1),
 	} {
 		if proof := p.judge(bad, nil); proof.Accepted || !strings.Contains(proof.Failures[0].Says, want) {
 			t.Errorf("want %q, got %+v", want, proof)
@@ -171,31 +177,20 @@ func TestErrorsAreTracedToTheirSource(t *testing.T) {
 	}
 }
 
-func TestWriteKeepsWhatIsNotItsOwn(t *testing.T) {
-	folder := t.TempDir()
-	testenv.WriteFile(t, filepath.Join(folder, "lakefile.toml"), []byte("another's"))
-	if err := project(folder, model.Solcore, interp.Change{}).Write(writeFile); err == nil {
-		t.Error("another project was overwritten")
-	}
-
-	folder = t.TempDir()
-	byHand := filepath.Join(folder, "Abi", "Hand", "Array.lean")
-	if err := os.MkdirAll(filepath.Dir(byHand), 0o700); err != nil {
-		t.Fatal(err)
-	}
-	testenv.WriteFile(t, byHand, []byte("mine"))
-	var p *Project
-	for _, d := range []model.Dialect{model.Solcore, model.Solidity} {
-		p = project(folder, d, interp.Change{})
-		if err := p.Write(writeFile); err != nil {
-			t.Fatal(err)
+func TestUsersNamesMeanNothingElse(t *testing.T) {
+	for _, name := range []string{"index", "rem", "pure", "Stock", "Int", "Cell", "literal", "max", "fun", "_x"} {
+		source := strings.ReplaceAll(`package mine
+import "example.com/abicheck/model"
+func NAME(NAME int) int { return NAME % 32 }
+func Change(r *model.Rules) {
+	r.Unit.Encode = func(_ *model.Writer, at, end int) int { _ = NAME(at); const NAME = 0; return end + NAME }
+}`, "NAME", name)
+		own := project(t.TempDir(), model.Solcore, fromSource(source)).files["Abi/Own.lean"]
+		for _, want := range []string{"def Own.go'NAME (NAME' : Int)", "(rem NAME' 32)", "← Own.go'NAME at'", "+ 0)"} {
+			if want = strings.ReplaceAll(want, "NAME", name); !strings.Contains(own, want) {
+				t.Errorf("no %s in %s", want, own)
+			}
 		}
-	}
-	if string(testenv.Must(os.ReadFile(byHand))) != "mine" || !strings.Contains(p.files["Abi.lean"], "Abi.Hand.Array") {
-		t.Error("the proof by hand is lost, or not used")
-	}
-	if p.has("Abi/Step/Pair.lean") {
-		t.Error("a step of the other dialect is left")
 	}
 }
 

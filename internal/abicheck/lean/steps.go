@@ -44,6 +44,7 @@ func (p *Project) addStep(f form) step {
 		"to edit.", text, imports...)
 	if p.has(pathOf(byHand)) {
 		s.module = byHand
+		p.byHand = append(p.byHand, pathOf(byHand))
 	}
 	p.steps[pathOf(s.module)] = s
 	return s

@@ -14,6 +14,8 @@ import (
 // A translator turns the functions of some rules into Lean definitions, each after those that it uses.
 //
 // Every function becomes an action of the monad Run. A variable x is written x', so that it is no word of Lean's.
+// A user's function f is Own.go'f, which is neither such a word nor a variable: within Own, Lean would take a plain
+// Own.f for any f, a primitive included. Constants are written as their values.
 // What a literal captured from Change is fixed by now, and is written in place of the variable.
 type translator struct {
 	interp.Syntax
@@ -71,15 +73,14 @@ func (t *translator) define(f interp.Function) string {
 	if name, isDone := t.names[f]; isDone {
 		return name
 	}
-	name, isDeclared := t.declared[f]
-	if !isDeclared {
-		name = "literal"
+	name, module := "Own.literal", &t.own
+	switch declared, isDeclared := t.declared[f]; {
+	case isDeclared && f.IsStock():
+		name, module = "Stock."+declared, &t.stock
+	case isDeclared:
+		name = "Own.go'" + declared
 	}
-	namespace, module := "Own.", &t.own
-	if f.IsStock() && isDeclared {
-		namespace, module = "Stock.", &t.stock
-	}
-	t.names[f], t.open[f] = t.taken.fresh(namespace+name, ""), true
+	t.names[f], t.open[f] = t.taken.fresh(name, ""), true
 	text := t.definition(f)
 	delete(t.open, f)
 	fmt.Fprintf(module, "\n-- %s\n%s", plain(t.Where(f.Header().Pos())), text)

@@ -86,6 +86,13 @@ func lean(l *laws.LeanProof) section {
 	f.Add("Accepted", "Lean "+l.Version+" accepted the project in "+l.Project+".")
 	f.Add("Scope", "Every type, with any number of members or constructors, and offsets in words. "+
 		"Abi/Spec.lean there has the statement, and all its side conditions.")
+	for _, gap := range l.NotCovered {
+		f.Add("Not covered", gap)
+	}
+	if len(l.ByHand) > 0 {
+		f.Add("Trusted", "Written by hand: "+strings.Join(l.ByHand, ", ")+". A Lean file can run any code while it "+
+			"is built, so read each, and what it imports.")
+	}
 	f.Add("Theorems", strings.Join(l.Theorems, ", "))
 	f.Add("Axioms", strings.Join(l.Axioms, ", "))
 	f.Add("Guards", fmt.Sprintf("Its definitions agree with the Go codec on %d encodings and decodings.", l.Guards))

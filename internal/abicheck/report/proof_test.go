@@ -134,9 +134,11 @@ func TestCausesAndLeanInEveryFormat(t *testing.T) {
 
 	r = released()
 	r.Laws[0].Counterexample, r.Laws[0].FailedSteps = nil, 0
-	r.AddLean(&laws.LeanProof{Accepted: true, Version: "4.1", Project: "out", Theorems: []string{"Abi.t"}, Guards: 9})
+	r.AddLean(&laws.LeanProof{Accepted: true, Version: "4.1", Project: "out", Theorems: []string{"Abi.t"}, Guards: 9,
+		ByHand: []string{"Abi/Hand/Enum.lean"}, NotCovered: []string{"The byte wire."}})
 	requireValid(t, r)
-	requireInOrder(t, r, "Lean 4.1 accepted the project in out.", "Abi.t", "on 9 encodings")
+	requireInOrder(t, r, "Lean 4.1 accepted the project in out.", "The byte wire.", "Abi/Hand/Enum.lean", "Abi.t",
+		"on 9 encodings")
 	r.AddLean(&laws.LeanProof{Project: "out", Failures: []laws.LeanFailure{{Where: "r.go:3", Says: "It fails."}}})
 	requireValid(t, r)
 	requireInOrder(t, r, "Lean did not accept the project in out.", "r.go:3", "It fails.")
