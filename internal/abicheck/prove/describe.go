@@ -19,7 +19,8 @@ var hypothesis = []string{
 		"head and its tail once, and no other word. Its tail starts at the cursor, and a static part has none.",
 	"Decode it from the same region and position, on a wire that has those words. Let the reader's end be at the " +
 		"cursor if the part is dynamic, and anywhere from the end of its head to the end of the wire if it is " +
-		"static. Then under any policy it gives the value, needs no leniency, and moves the reader's end over its tail.",
+		"static. Then under any policy it gives the value, needs no leniency, and moves the reader's end " +
+		"over its tail.",
 	"Let the strict decoder accept a part on any wire, with the reader's end anywhere from the end of the part's " +
 		"head to the end of the wire, and let the result meet the side conditions. Then the head, and the words that " +
 		"the reader's end moved over, are the encoding of the result with the cursor where that end was. " +

@@ -22,8 +22,10 @@ const (
 func (j *judge) crossCheck(ctx context.Context) error {
 	forms := formsOf(j.Rules.Dialect, j.MaxParts)
 	for _, row := range j.Rules.Dialect.Forms() {
-		if isStopped := ctx.Err() != nil; isStopped { // which the caller reports
-			break
+		select {
+		case <-ctx.Done(): // which the caller reports
+			return nil
+		default:
 		}
 		var last form
 		var cases []enum.Case
