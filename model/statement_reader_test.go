@@ -255,7 +255,7 @@ func (r *readers) use(l model.Leniency, address int) {
 	}
 }
 
-// isHidden is true of an argument list's own offset, which is not on the wire, and points to its start.
+// isHidden is true of an argument list's own offset, which is not on the wire, and reads as one word.
 func (r *readers) isHidden(at int) bool { return r.node.IsArguments() && r.base+at*size == -size }
 
 func (r *readers) target(offset model.Word) int {
@@ -267,14 +267,15 @@ func (r *readers) target(offset model.Word) int {
 
 func (r *readers) follow(at int) {
 	if r.isHidden(at) {
-		r.outer, r.base = r.base, 0
+		r.goTo(r.base+size, at)
 		return
 	}
 	r.followWord(at)
 }
 
-func (r *readers) followWord(at int) {
-	target := r.target(r.read(at, model.RoleOffset))
+func (r *readers) followWord(at int) { r.goTo(r.target(r.read(at, model.RoleOffset)), at) }
+
+func (r *readers) goTo(target, at int) {
 	if target != r.end {
 		r.use(model.OffsetGap, r.base+at*size)
 	}
