@@ -77,6 +77,7 @@ func TestEveryWireLawSaysHowManyWiresItLeftOut(t *testing.T) {
 }
 
 func TestOtherScopesHold(t *testing.T) {
+	testenv.Slow(t)
 	for name, change := range map[string]func(*laws.Config){
 		"structs and atoms": func(c *laws.Config) {
 			c.Rules, c.Bounds.MinCtors, c.Method = model.SolcoreRS.Rules(), 1, laws.Induction
@@ -100,6 +101,7 @@ func TestOtherScopesHold(t *testing.T) {
 }
 
 func TestTheResultIsTheSameForAnyWorkers(t *testing.T) {
+	testenv.Slow(t)
 	for _, fault := range []string{"", "tuple-offset", "shared-length", "unwritten-padding"} {
 		t.Run(fault, func(t *testing.T) {
 			cfg := quick(fault)

@@ -50,6 +50,7 @@ func TestARightCodecGivesNoDivergence(t *testing.T) {
 }
 
 func TestEveryFaultThatChangesBytesOrValuesIsFound(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	solcore := tasksOf(model.Solcore, suite.Selection{Cover: true, Depth: 3})
 	for _, f := range visibleFaults() {
@@ -156,6 +157,7 @@ func BenchmarkCoverAgainstRandom(b *testing.B) {
 }
 
 func TestOneBugIsOneEntryAndHidesNoOther(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	fault := func(name string, d model.Dialect) model.Rules {
 		return testenv.Must(counterexamples.FaultNamed(name)).Rules(d)

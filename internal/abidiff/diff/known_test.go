@@ -92,6 +92,7 @@ func TestARegressionBehindAKnownEntryFails(t *testing.T) {
 }
 
 func TestAListHoldsOnOtherSeeds(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	for _, target := range []local{{gethabi.Implementation()},
 		changed(bug("drops-byte-order-mark"), bug("wrong-uint32"))} {
