@@ -69,16 +69,13 @@ func (s *setting) formLayout(row model.Form, stock *setting, solver *smt.Solver)
 }
 
 func (s *setting) changesTo(f form) (changes []string) {
-	var own, stock [3]string
-	own[0], own[1], own[2] = s.rules.For(f.row).Where()
-	stock[0], stock[1], stock[2] = s.rules.Stock().For(f.row).Where()
-	for i, name := range []string{"Layout", "Encode", "Decode"} {
-		if own[i] != stock[i] {
-			changes = append(changes, name+" ("+own[i]+")")
+	for i, where := range declarations(s.rules.For(f.row)) {
+		if which := function(i); s.isChanged(f, which) {
+			changes = append(changes, which.String()+" ("+where+")")
 		}
 	}
 	if f.hasTags() && s.rules.TagBytes() != s.rules.Stock().TagBytes() {
-		changes = append(changes, "TagBytes")
+		changes = append(changes, tagBytes)
 	}
 	return changes
 }
