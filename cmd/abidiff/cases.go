@@ -68,8 +68,8 @@ func (o *options) tasks(ctx context.Context, s *suite.Suite, target diff.Target)
 
 // A list covers only what it was written from, so one that is to hold on other seeds is written from more.
 const (
-	widerCases  = 5000
-	widerProbes = 20
+	widerCases = 5000
+	widerWires = 20
 )
 
 func (o *options) widens(target diff.Info) bool {
@@ -77,9 +77,9 @@ func (o *options) widens(target diff.Info) bool {
 	return o.has("write-known") && !target.Compiler && !isNarrowed
 }
 
-// probesMore reports whether each sort of damage goes to more cases. Each of a compiler's few cases is there for a
+// damagesMore reports whether each sort of damage goes to more cases. Each of a compiler's few cases is there for a
 // reason, and a damaged wire costs it only a call.
-func (o *options) probesMore(target diff.Info) bool {
+func (o *options) damagesMore(target diff.Info) bool {
 	if !target.Compiler {
 		return o.widens(target)
 	}

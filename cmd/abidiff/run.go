@@ -101,8 +101,8 @@ func (r *run) compare(ctx context.Context) (*diff.Report, error) {
 	if r.Cover && r.has("n") {
 		o.Limit = r.N
 	}
-	if r.probesMore(info) {
-		o.ProbesPerSite = widerProbes
+	if r.damagesMore(info) {
+		o.WiresPerSite = widerWires
 	}
 	if o.Known, err = r.readKnown(info); err != nil {
 		return nil, err

@@ -52,14 +52,14 @@ func malleability(n *model.Node, selector []byte) (example string, ways []Way) {
 		if example == "" {
 			example = encoding
 		}
-		for _, probe := range suite.Probes(n, &v) {
-			l, ok := soleLeniency(n, probe.Wire, &v)
+		for _, damaged := range suite.DamagedWires(n, &v) {
+			l, ok := soleLeniency(n, damaged.Wire, &v)
 			if !ok {
 				continue
 			}
-			way := Way{Leniency: l, Wire: suite.Hex(slices.Concat(selector, probe.Wire)),
-				AcceptedBy: suite.AcceptedBy(n, probe.Wire, 0),
-				Change:     fmt.Sprintf("%s, in %s, at 0x%x", probe.Form, probe.Where, probe.Address)}
+			way := Way{Leniency: l, Wire: suite.Hex(slices.Concat(selector, damaged.Wire)),
+				AcceptedBy: suite.AcceptedBy(n, damaged.Wire, 0),
+				Change:     fmt.Sprintf("%s, in %s, at 0x%x", damaged.Form, damaged.Where, damaged.Address)}
 			if i > 0 && encoding != example {
 				way.Of = encoding
 			}
@@ -78,7 +78,7 @@ func malleability(n *model.Node, selector []byte) (example string, ways []Way) {
 
 // soleLeniency returns the one leniency that makes the wire decode to v.
 func soleLeniency(n *model.Node, wire []byte, v *model.Value) (model.Leniency, bool) {
-	work := suite.ProbeWork + v.Nodes() + len(wire)/model.WordBytes
+	work := suite.WireWork + v.Nodes() + len(wire)/model.WordBytes
 	_, err := (&model.Decoder{Work: work}).Decode(n, wire)
 	refusal, refused := errors.AsType[*model.Refusal](err)
 	if !refused {

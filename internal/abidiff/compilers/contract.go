@@ -155,14 +155,14 @@ func (e echo) run(routes *routes, job diff.Job) (observations []diff.Observation
 	if selector == nil {
 		return observations
 	}
-	decode := func(check string, probe int, wire []byte) {
+	decode := func(check string, index int, wire []byte) {
 		o := observeEcho(routes.contract.Call(slices.Concat(selector[:], e.arguments(job, wire)), 0), e.boxed, job)
-		o.Check, o.Probe = check, probe
+		o.Check, o.Index = check, index
 		observations = append(observations, o)
 	}
 	decode(diff.CheckDecode, 0, job.Wire)
-	for i, probe := range job.Probes {
-		decode(diff.CheckPolicy, i, probe.Wire)
+	for i, damaged := range job.Damaged {
+		decode(diff.CheckPolicy, i, damaged.Wire)
 	}
 	return observations
 }

@@ -71,7 +71,7 @@ func (c *Compiler) callsOf(k contract, d *diff.Divergence) (calls []testCall, ex
 		return calls, d.Check != diff.CheckEvent // the format has no logs
 	}
 	sent, status, want, exact := d.Job.Wire, "success", d.Job.Wire, true
-	if p := d.Probe(); p != nil {
+	if p := d.Damaged(); p != nil {
 		// No test demands success on a damaged wire, and one that demands a refusal must know the revert data.
 		sent, status, exact = p.Wire, "failure", false
 		if d.Leniency != nil {

@@ -20,14 +20,14 @@ import (
 // A sample is damaged by running wires near its encoding in its scene. A wire that solc decodes is compared with the
 // encoding of what it decodes to, and a difference is malleable. One that solc refuses should be refused.
 
-// maxDamagedFully is how many samples of a function get every probe at every place. The others get no cut wire and
+// maxDamagedFully is how many samples of a function get every damage at every place. The others get no cut wire and
 // no huge number, since a decoder is the same on every way through the body.
 const maxDamagedFully = 3
 
-// A depth says which probes a layer gets.
+// A depth says which damaged wires a layer gets.
 type depth struct {
-	// isEverywhere puts each probe at each place, and movesEverywhere those that change only the layout.
-	// Otherwise a probe is made once for each sort of place.
+	// isEverywhere puts each damaged wire at each place, and movesEverywhere those that change only the layout.
+	// Otherwise a damaged wire is made once for each sort of place.
 	isEverywhere, movesEverywhere bool
 	triesRefused                  bool
 }
@@ -160,7 +160,7 @@ func (t *trial) damageLayers(b *baseline, how depth) (undamaged string) {
 	}
 	fields, undamaged := t.fieldsOf(b.attempt)
 	for _, l := range append([]layer{outer}, fields...) {
-		for _, d := range slices.Concat(l.probes(how), l.layouts(b.Reads)) {
+		for _, d := range slices.Concat(l.damagedWires(how), l.layouts(b.Reads)) {
 			if l.path != "" {
 				d.form += " of " + l.path
 			}
@@ -172,21 +172,21 @@ func (t *trial) damageLayers(b *baseline, how depth) (undamaged string) {
 	return undamaged
 }
 
-func (l layer) probes(how depth) (all []damaged) {
-	var probes []suite.Probe
-	keepsValues := func(p suite.Probe) bool { return causeOf(p) == MovedBlock || causeOf(p) == Padding }
+func (l layer) damagedWires(how depth) (all []damaged) {
+	var wires []suite.DamagedWire
+	keepsValues := func(p suite.DamagedWire) bool { return causeOf(p) == MovedBlock || causeOf(p) == Padding }
 	switch {
 	case how.isEverywhere:
-		probes = suite.ProbesEverywhere(l.node, l.value)
+		wires = suite.DamagedEverywhere(l.node, l.value)
 	case how.movesEverywhere:
-		probes = slices.DeleteFunc(suite.ProbesEverywhere(l.node, l.value), func(p suite.Probe) bool {
+		wires = slices.DeleteFunc(suite.DamagedEverywhere(l.node, l.value), func(p suite.DamagedWire) bool {
 			return !keepsValues(p)
 		})
-		probes = append(probes, slices.DeleteFunc(suite.Probes(l.node, l.value), keepsValues)...)
+		wires = append(wires, slices.DeleteFunc(suite.DamagedWires(l.node, l.value), keepsValues)...)
 	default:
-		probes = suite.Probes(l.node, l.value)
+		wires = suite.DamagedWires(l.node, l.value)
 	}
-	for _, p := range probes {
+	for _, p := range wires {
 		cause := causeOf(p)
 		isRefused := cause == CutWire || cause == HugeNumber
 		if cause != "" && (how.triesRefused || !isRefused) {
@@ -198,8 +198,8 @@ func (l layer) probes(how depth) (all []damaged) {
 	return all
 }
 
-// causeOf is empty for a probe that is not sent to contracts.
-func causeOf(p suite.Probe) Cause {
+// causeOf is empty for a damaged wire that is not sent to contracts.
+func causeOf(p suite.DamagedWire) Cause {
 	if p.Form == suite.Wraps {
 		return WrappedOffset
 	}

@@ -9,7 +9,7 @@ import (
 	"example.com/abicheck/model"
 )
 
-// The suite's probes are made for decoders. These wires are for what a function's own code does with its calldata.
+// The suite's damaged wires are made for decoders. These wires are for what a function's own code does with its calldata.
 
 const (
 	// longTail is enough to change a length that is counted in kilobytes.

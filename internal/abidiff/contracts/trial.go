@@ -30,7 +30,7 @@ type trial struct {
 	frontier
 	// compared has the edges of the calls that succeeded and were damaged.
 	compared map[evm.Edge]bool
-	// damagedFully counts the samples that got every probe at every place.
+	// damagedFully counts the samples that got every damaged wire at every place.
 	damagedFully int
 	findings     []*Finding
 	// doubt says why some comparison could not be made.

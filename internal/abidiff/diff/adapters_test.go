@@ -100,7 +100,7 @@ func TestACrashOnADamageAtOnePlaceSaysNothingOfAnother(t *testing.T) {
 	crashing := func(places ...string) edited {
 		return edited{local: changed(), edit: func(job diff.Job, o diff.Observation) diff.Answer {
 			if o.Check == diff.CheckPolicy {
-				if p := job.Probes[o.Probe]; p.Damage == suite.DamageHugeLength && slices.Contains(places, p.Place) {
+				if p := job.Damaged[o.Index]; p.Damage == suite.DamageHugeLength && slices.Contains(places, p.Place) {
 					o.Status, o.Value = diff.Crashed, nil
 				}
 			}
@@ -115,7 +115,7 @@ func TestACrashOnADamageAtOnePlaceSaysNothingOfAnother(t *testing.T) {
 	if ids := newIDs(gate(t, both, both, tasks, ofTypes("uint8[]"))); ids != nil {
 		t.Errorf("on other cases, %q is new", ids)
 	}
-	if r := gate(t, one, one, tasks, tasks); r.SkippedProbes == 0 || !strings.Contains(r.Summary(), "Not sent") {
+	if r := gate(t, one, one, tasks, tasks); r.SkippedWires == 0 || !strings.Contains(r.Summary(), "Not sent") {
 		t.Errorf("the report does not count the wires that were left out:\n%s", r.Summary())
 	}
 }

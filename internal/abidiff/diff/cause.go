@@ -56,7 +56,7 @@ func (d *Divergence) cause() Cause {
 
 func (d *Divergence) subject() term {
 	job := d.Job
-	switch p := d.Probe(); {
+	switch p := d.Damaged(); {
 	case p != nil && job.Op.ReadsLog():
 		return term{logPrefix + string(p.Damage), p.Family + " in a log"}
 	case p != nil:
@@ -87,7 +87,7 @@ func (d *Divergence) effect() term {
 	switch {
 	case len(d.leaves) > 0:
 		return d.leaves[0].effect()
-	case d.Probe() == nil || d.Symptom == exhausted || d.Seen.Status != Answered:
+	case d.Damaged() == nil || d.Symptom == exhausted || d.Seen.Status != Answered:
 		return term{}
 	case got == nil || !isOfType(d.Job.Node, got):
 		return noValue
@@ -139,11 +139,11 @@ func (d *Divergence) title() string {
 	if len(on) > maxTitleType {
 		on = c.Subject
 	}
-	switch p := d.Probe(); {
+	switch p := d.Damaged(); {
 	case p != nil && d.Job.Op == protocol.Resource: // it may be a valid encoding
-		return probeTitle(d, fmt.Sprintf("a small wire of %s (%s)", on, p.Form))
+		return damagedTitle(d, fmt.Sprintf("a small wire of %s (%s)", on, p.Form))
 	case p != nil:
-		return probeTitle(d, fmt.Sprintf("a damaged %s (%s)", on, p.Form))
+		return damagedTitle(d, fmt.Sprintf("a damaged %s (%s)", on, p.Form))
 	case d.Check == CheckCompile:
 		return "A contract that uses " + on + " does not compile."
 	case d.scope() == siteScope && d.Symptom == Misdirected:
@@ -171,7 +171,7 @@ var outcomes = map[Status]string{
 	nowRefused:   "is refused, and the known list says that it was accepted",
 }
 
-func probeTitle(d *Divergence, wire string) string {
+func damagedTitle(d *Divergence, wire string) string {
 	switch d.Symptom {
 	case exhausted:
 		return "Decoding " + wire + " costs far more than the wire's size."

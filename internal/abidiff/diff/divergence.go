@@ -22,7 +22,7 @@ type Divergence struct {
 	Variants []string
 	// Loci has the sorts of word that differ in an encoding, the likeliest cause first.
 	Loci []Locus
-	// Leniency is what the policy forbids, in a probe that the target accepts.
+	// Leniency is what the policy forbids, in a damaged wire that the target accepts.
 	Leniency *model.Leniency
 
 	// leaves has the atoms that differ, where the answer is a value of the right shape.
@@ -30,12 +30,12 @@ type Divergence struct {
 	traits traits // of the case, once asked for
 }
 
-// Probe returns the wire that was decoded, if it was no encoding.
-func (d *Divergence) Probe() *suite.Probe {
+// Damaged returns the wire that was decoded, if it was no encoding.
+func (d *Divergence) Damaged() *suite.DamagedWire {
 	if d.Seen.Check != CheckPolicy {
 		return nil
 	}
-	return &d.Job.Probes[d.Seen.Probe]
+	return &d.Job.Damaged[d.Seen.Index]
 }
 
 // divergences compares an answer with the model. policy is nil if the target is only profiled.
@@ -47,7 +47,7 @@ func divergences(job Job, answer Answer, policy *model.Policy) (found []*Diverge
 		}
 		// Variants that give different answers stay apart, so that one cannot hide another.
 		i := slices.IndexFunc(found, func(e *Divergence) bool {
-			return e.alike(d) && e.Seen.Probe == o.Probe && slices.Equal(e.Loci, d.Loci) && e.effect() == d.effect()
+			return e.alike(d) && e.Seen.Index == o.Index && slices.Equal(e.Loci, d.Loci) && e.effect() == d.effect()
 		})
 		if i < 0 {
 			i, found = len(found), append(found, d)
@@ -67,7 +67,7 @@ func (d *Divergence) judge(answer Answer, policy *model.Policy) Status {
 	mustRefuse := job.Flaw != ""
 	switch {
 	case o.Check == CheckPolicy:
-		return d.judgeProbe(answer, policy)
+		return d.judgeDamaged(answer, policy)
 	case o.Status == Refused && (mustRefuse || job.MayBeRefused()):
 		return Answered
 	case o.Status == Refused && o.Check == CheckDecode && repeatsNothing(job.Node, &job.Value):
@@ -121,19 +121,19 @@ func decodes(job Job, o Observation, answer Answer) bool {
 	return o.Value != nil && o.Value.Equal(&job.Decodes) || o.Wire != nil && slices.ContainsFunc(answer, isEcho)
 }
 
-// sound reports whether the target handles the job's own encoding. If not, its answers to probes say nothing new.
+// sound reports whether the target handles the job's own encoding. If not, damaged wires say nothing new.
 func sound(job Job, answer Answer) bool {
 	return !slices.ContainsFunc(answer, func(o Observation) bool {
 		return o.Check == CheckDecode && o.Status != Misdirected && (o.Value == nil || !o.Value.Equal(&job.Value))
 	})
 }
 
-// judgeProbe allows a refusal, and the value of any named decoder. A policy allows only its own.
-func (d *Divergence) judgeProbe(answer Answer, policy *model.Policy) Status {
-	o, probe := d.Seen, d.Probe()
+// judgeDamaged allows a refusal, and the value of any named decoder. A policy allows only its own.
+func (d *Divergence) judgeDamaged(answer Answer, policy *model.Policy) Status {
+	o, damaged := d.Seen, d.Damaged()
 	failed := o.Status == Crashed || o.Status == Panicked
 	switch {
-	case d.Job.Op == protocol.Resource && (failed || valuesPerWord(o, probe.Wire) > suite.MaxValuesPerWord):
+	case d.Job.Op == protocol.Resource && (failed || valuesPerWord(o, damaged.Wire) > suite.MaxValuesPerWord):
 		d.Check = CheckResource
 		return exhausted
 	case failed:
@@ -144,14 +144,14 @@ func (d *Divergence) judgeProbe(answer Answer, policy *model.Policy) Status {
 	allowed := model.NamedPolicies()
 	if policy != nil {
 		allowed = []model.Policy{*policy}
-		_, err := modelDecode(d.Job.Node, probe.Wire, *policy)
+		_, err := modelDecode(d.Job.Node, damaged.Wire, *policy)
 		if refusal, ok := errors.AsType[*model.Refusal](err); ok {
 			d.Leniency = &refusal.Leniency
 			return overAccepted
 		}
 	}
 	for _, p := range allowed {
-		want, err := modelDecode(d.Job.Node, probe.Wire, p)
+		want, err := modelDecode(d.Job.Node, damaged.Wire, p)
 		if err == nil && o.Value != nil && sameReading(d.Job.Type, want, o.Value) {
 			return Answered
 		}

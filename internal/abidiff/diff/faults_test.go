@@ -43,8 +43,9 @@ func TestARightCodecGivesNoDivergence(t *testing.T) {
 	for _, d := range []model.Dialect{model.Solcore, model.SolcoreRS, model.Solidity} {
 		tasks := slices.Concat(tasksOf(d, suite.Selection{}),
 			tasksOf(d, suite.Selection{Random: true, N: 500, Depth: 4}))
-		if r := report(t, withRules(d.Rules()), tasks, diff.Options{}); r.Verdict != diff.Agrees || r.Probes < 100 {
-			t.Errorf("%s, with %d probes: %q", d, r.Probes, newIDs(r))
+		r := report(t, withRules(d.Rules()), tasks, diff.Options{})
+		if r.Verdict != diff.Agrees || r.DamagedWires < 100 {
+			t.Errorf("%s, with %d damaged wires: %q", d, r.DamagedWires, newIDs(r))
 		}
 	}
 }

@@ -19,7 +19,7 @@ import (
 func decodesUnder(policy model.Policy) change {
 	return func(impl *protocol.Implementation) {
 		impl.Decode = func(t *model.Type, wire []byte) (*model.Value, error) {
-			decoder := model.Decoder{Policy: policy, Work: suite.ProbeWork}
+			decoder := model.Decoder{Policy: policy, Work: suite.WireWork}
 			return decoder.Decode(testenv.Must(model.Solidity.Codec().Compile(t)), wire)
 		}
 	}

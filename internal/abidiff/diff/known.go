@@ -58,7 +58,7 @@ type knownEntry struct {
 	Symptom string `json:"symptom"`
 	// The smallest case, and the name of its damaged wire if it is one.
 	caseName
-	Probe    string   `json:"probe,omitempty"`
+	WireName string   `json:"probe,omitempty"`
 	Variants []string `json:"variants,omitempty"`
 	// Covers has the patterns, by scope.
 	Covers map[scope][]string `json:"covers"`
@@ -155,8 +155,8 @@ func (g *Group) entry() *knownEntry {
 	d := g.Smallest[0]
 	e := &knownEntry{ID: g.Cause.Name, Check: d.Check, Symptom: symptomNames[d.Symptom], caseName: d.Job.name(),
 		Variants: slices.Clone(g.variants), Covers: map[scope][]string{}}
-	if p := d.Probe(); p != nil {
-		e.Probe = p.Name
+	if p := d.Damaged(); p != nil {
+		e.WireName = p.Name
 	}
 	for _, p := range g.patterns {
 		e.Variants = append(e.Variants, p.variants...)

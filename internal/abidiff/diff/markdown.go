@@ -85,7 +85,7 @@ func (r *Report) scope() []string {
 		held += fmt.Sprintf(", as changed by %s (SHA-256 %.12s),", r.Rules.File, r.Rules.SHA256)
 	}
 	text := fmt.Sprintf("%s %s was held to %s on %s (%s), and on %s that are no encoding.",
-		t.Name, t.Version, held, markup.Count(r.Cases, "case"), r.Suite, markup.Count(r.Probes, "wire"))
+		t.Name, t.Version, held, markup.Count(r.Cases, "case"), r.Suite, markup.Count(r.DamagedWires, "wire"))
 	if len(t.Variants) > 0 {
 		text += " Variants: " + strings.Join(t.Variants, "; ") + "."
 	}
@@ -107,8 +107,8 @@ func (r *Report) scope() []string {
 		skipped := markup.Count(r.Skipped, "case")
 		lines = append(lines, "Not run, because they hold a type that crashes or hangs the target: "+skipped+".")
 	}
-	if r.SkippedProbes > 0 {
-		skipped := markup.Count(r.SkippedProbes, "wire")
+	if r.SkippedWires > 0 {
+		skipped := markup.Count(r.SkippedWires, "wire")
 		lines = append(lines, "Not sent, because such damage has crashed or hung the target: "+skipped+".")
 	}
 	if r.Masked > 0 {

@@ -67,7 +67,7 @@ func (old *formerEntry) migrate(s *suite.Suite, format int) (*knownEntry, error)
 		caseName: caseName{Type: old.Type, Value: old.Value}, Covers: map[scope][]string{},
 		former: &formerCase{answer: old.Answer}}
 	if observedAs(check) == CheckPolicy && old.Form != "" {
-		e.Probe = formerProbe(old.Form)
+		e.WireName = formerWire(old.Form)
 	}
 	ops := []protocol.Op{"", protocol.Arguments, protocol.Resource}
 	switch {
@@ -160,12 +160,12 @@ func formerPattern(s *suite.Suite, reach scope, text string) (migrated []string,
 		migrated, op = append(migrated, hyphenated(heir.Site())), heir.Op
 	}
 	if migrated == nil {
-		migrated = []string{write(formerProbeSite(needs), reword(formerEffects, shows))}
+		migrated = []string{write(formerWireSite(needs), reword(formerEffects, shows))}
 	}
 	return migrated, op
 }
 
-func formerProbeSite(site string) string {
+func formerWireSite(site string) string {
 	if form, typeText, isCostly := strings.Cut(site, ", as "); isCostly {
 		return reword(formerForms, form) + "@" + hyphenated(typeText)
 	}
@@ -176,7 +176,7 @@ func formerProbeSite(site string) string {
 	return formerDamage(family) + "@" + hyphenated(strings.TrimPrefix(place, "the "))
 }
 
-func formerProbe(text string) string {
+func formerWire(text string) string {
 	form, where, _ := strings.Cut(text, ", in ")
 	return reword(formerForms, form) + "@" + strings.ReplaceAll(strings.TrimPrefix(where, "the "), " in ", "@")
 }

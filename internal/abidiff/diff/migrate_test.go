@@ -35,7 +35,7 @@ func TestTheListsOfEarlierReleasesOpenWhole(t *testing.T) {
 		for _, e := range known.Divergences {
 			own := known.patterns.filter(func(p *pattern) bool { return p.entry == e })
 			if !reachesOwnCase(suite.New(info.Dialect), e, own, sites) {
-				t.Errorf("%s: %q has the probe %q and covers %q", path, e.ID, e.Probe, e.Covers)
+				t.Errorf("%s: %q has the wire %q and covers %q", path, e.ID, e.WireName, e.Covers)
 			}
 		}
 	}
@@ -55,23 +55,23 @@ func reachesOwnCase(s *suite.Suite, e *knownEntry, own patterns, sites []string)
 		list.Op = protocol.Arguments
 		return reaches(&Divergence{Job: job}) || job.Type.Kind == model.Tuple && reaches(&Divergence{Job: list})
 	}
-	job.Probes = suite.Probes(job.Node, &job.Value)
-	claimsLength := strings.HasPrefix(e.Probe, "length=") && !strings.Contains(e.Probe, "-")
-	if isCostly := claimsLength || strings.HasPrefix(e.Probe, "shared"); isCostly {
+	job.Damaged = suite.DamagedWires(job.Node, &job.Value)
+	claimsLength := strings.HasPrefix(e.WireName, "length=") && !strings.Contains(e.WireName, "-")
+	if isCostly := claimsLength || strings.HasPrefix(e.WireName, "shared"); isCostly {
 		covered := e.Covers[siteScope]
-		return slices.Contains(covered, e.Probe) || slices.Contains(covered, e.Probe+" = other-value")
+		return slices.Contains(covered, e.WireName) || slices.Contains(covered, e.WireName+" = other-value")
 	}
-	for i, probe := range job.Probes {
-		isOwn := probe.Name == e.Probe || e.lacksProbe()
-		if isOwn && reaches(&Divergence{Job: job, Seen: Observation{Check: CheckPolicy, Probe: i}}) {
+	for i, damaged := range job.Damaged {
+		isOwn := damaged.Name == e.WireName || e.lacksWire()
+		if isOwn && reaches(&Divergence{Job: job, Seen: Observation{Check: CheckPolicy, Index: i}}) {
 			return true
 		}
 	}
 	return false
 }
 
-// The words of probes are still those of format 2. If one is reworded, pin its old words here.
-func TestEveryFormerProbeHasItsName(t *testing.T) {
+// The words of damaged wires are still those of format 2. If one is reworded, pin its old words here.
+func TestEveryFormerWireHasItsName(t *testing.T) {
 	t.Parallel()
 	for _, d := range model.Dialects() {
 		s := suite.New(d)
@@ -80,12 +80,12 @@ func TestEveryFormerProbeHasItsName(t *testing.T) {
 		})) {
 			job := testenv.Must(NewJob(s, task))
 			if job.Op == "" {
-				job.Probes = suite.Probes(job.Node, &job.Value)
+				job.Damaged = suite.DamagedWires(job.Node, &job.Value)
 			} else if job.Op != protocol.Resource {
 				continue
 			}
-			for _, p := range job.Probes {
-				name := formerProbe(p.Form + ", in " + p.Where)
+			for _, p := range job.Damaged {
+				name := formerWire(p.Form + ", in " + p.Where)
 				if name != p.Name || job.Op == "" && formerDamage(p.Family) != string(p.Damage) {
 					t.Errorf("%s (%s) becomes %s (%s)", p.Name, p.Damage, name, formerDamage(p.Family))
 				}

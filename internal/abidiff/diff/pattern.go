@@ -35,7 +35,7 @@ const (
 func (d *Divergence) scope() scope {
 	isEchoed := d.Job.IsRoundTrip() || d.Job.Op == protocol.Resource
 	switch {
-	case d.Probe() != nil || !isEchoed:
+	case d.Damaged() != nil || !isEchoed:
 		return siteScope
 	case d.Job.Type.Kind.IsAtom():
 		return atomScope
@@ -62,7 +62,7 @@ const logPrefix = "log:"
 
 // sites names what was tried, the most exact name first. The others are for patterns that reach further.
 func (d *Divergence) sites() []string {
-	p := d.Probe()
+	p := d.Damaged()
 	if p == nil {
 		return []string{hyphenated(d.Job.Site())}
 	}
@@ -85,7 +85,7 @@ func newPattern(d *Divergence, atomsMatter bool) *pattern {
 	switch {
 	case p.scope == siteScope:
 		p.needs = d.sites()[:1]
-		if isZeroSizeProbe := d.Probe() != nil && d.Job.ZeroSize(); !isZeroSizeProbe {
+		if isZeroSizeWire := d.Damaged() != nil && d.Job.ZeroSize(); !isZeroSizeWire {
 			p.shows = d.effect().name
 		}
 		return p
@@ -164,10 +164,10 @@ func (all patterns) explain(d *Divergence) patterns {
 // explainFurther returns a pattern about a damage that the wire's change has brought with it. Which words a moved
 // offset leads to depends on the case, so without this one bug would show at ever new sites.
 func (all patterns) explainFurther(d *Divergence) patterns {
-	if len(all) == 0 || d.Probe() == nil || d.Job.Op != "" {
+	if len(all) == 0 || d.Damaged() == nil || d.Job.Op != "" {
 		return nil
 	}
-	for _, defect := range d.Probe().Further(d.Job.Node) {
+	for _, defect := range d.Damaged().Further(d.Job.Node) {
 		site := string(defect.Damage) + "@" + hyphenated(defect.Place)
 		i := slices.IndexFunc(all, func(p *pattern) bool { return p.scope == siteScope && p.needs[0] == site })
 		if i >= 0 {

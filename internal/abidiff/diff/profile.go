@@ -44,23 +44,23 @@ type Reading struct {
 }
 
 func (r *runner) profile(job Job, answer Answer) {
-	for i, probe := range job.Probes {
+	for i, damaged := range job.Damaged {
 		seen := slices.DeleteFunc(slices.Clone(answer), func(o Observation) bool {
-			return o.Check != CheckPolicy || o.Probe != i
+			return o.Check != CheckPolicy || o.Index != i
 		})
 		if len(seen) == 0 {
 			continue
 		}
-		r.outcome.Probes++
+		r.outcome.DamagedWires++
 		if sound(job, answer) {
-			r.keepEntry(r.read(job, probe, seen))
+			r.keepEntry(r.read(job, damaged, seen))
 		}
 	}
 }
 
-// read notes what each variant made of a probe, and sums that up.
-func (r *runner) read(job Job, probe suite.Probe, seen []Observation) ProfileEntry {
-	entry := r.profileEntry(job, probe)
+// read notes what each variant made of a damaged wire, and sums that up.
+func (r *runner) read(job Job, damaged suite.DamagedWire, seen []Observation) ProfileEntry {
+	entry := r.profileEntry(job, damaged)
 	for _, o := range seen {
 		accepts, text := o.Status == Answered || o.Status == Garbled, returned(job.Type, o)
 		if !entry.Accepted && (accepts || entry.Returned == "") {
@@ -71,10 +71,10 @@ func (r *runner) read(job Job, probe suite.Probe, seen []Observation) ProfileEnt
 			entry.AcceptedIn = append(entry.AcceptedIn, o.Variant)
 		}
 		if job.Op == protocol.Resource {
-			entry.ValuesPerWord = max(entry.ValuesPerWord, valuesPerWord(o, probe.Wire))
+			entry.ValuesPerWord = max(entry.ValuesPerWord, valuesPerWord(o, damaged.Wire))
 			continue
 		}
-		r.outcome.Readings = append(r.outcome.Readings, Reading{probe.Form, probe.Family, probe.Where, entry.Type,
+		r.outcome.Readings = append(r.outcome.Readings, Reading{damaged.Form, damaged.Family, damaged.Where, entry.Type,
 			entry.Wire, entry.ZeroSize, entry.Leniency, accepts, text, o.Variant})
 	}
 	return entry
@@ -92,13 +92,13 @@ func (r *runner) keepEntry(entry ProfileEntry) {
 	}
 }
 
-func (r *runner) profileEntry(job Job, probe suite.Probe) ProfileEntry {
-	entry := ProfileEntry{Form: probe.Form, Where: probe.Where, ZeroSize: suite.ZeroSize(job.Type),
-		Type: r.info.Dialect.Format(job.Type), Wire: suite.Hex(probe.Wire), Model: "none: past the work limit"}
-	if v, err := modelDecode(job.Node, probe.Wire, model.Lenient); err == nil {
+func (r *runner) profileEntry(job Job, damaged suite.DamagedWire) ProfileEntry {
+	entry := ProfileEntry{Form: damaged.Form, Where: damaged.Where, ZeroSize: suite.ZeroSize(job.Type),
+		Type: r.info.Dialect.Format(job.Type), Wire: suite.Hex(damaged.Wire), Model: "none: past the work limit"}
+	if v, err := modelDecode(job.Node, damaged.Wire, model.Lenient); err == nil {
 		entry.Model = markup.Clip(model.FormatValue(job.Type, v), 200)
 	}
-	_, err := modelDecode(job.Node, probe.Wire, model.Strict)
+	_, err := modelDecode(job.Node, damaged.Wire, model.Strict)
 	if refusal, ok := errors.AsType[*model.Refusal](err); ok {
 		entry.Leniency = refusal.Leniency.String()
 	}
@@ -113,7 +113,7 @@ func returned(t *model.Type, o Observation) string {
 	case o.Value == nil:
 		return "bytes that are no value: " + suite.Hex(o.Wire)
 	}
-	if nodes := o.Value.Nodes(); nodes > suite.ProbeWork {
+	if nodes := o.Value.Nodes(); nodes > suite.WireWork {
 		return markup.Count(nodes, "value")
 	}
 	return model.FormatValue(t, o.Value)

@@ -14,9 +14,9 @@ import (
 // A Question is one request that a job puts to an adapter.
 type Question struct {
 	Check string
-	// Probe indexes the job's probes, for CheckPolicy.
-	Probe int
-	// Damage is the probe's, and empty for the job's own case. Once a question has crashed an adapter,
+	// Index is into the job's damaged wires, for CheckPolicy.
+	Index int
+	// Damage is the damaged wire's, and empty for the job's own case. Once a question has crashed an adapter,
 	// the others with its damage would too, and so would all the rest if it has none.
 	Damage  suite.Damage
 	Request protocol.Request
@@ -33,7 +33,7 @@ func (j Job) Questions() []Question {
 	for _, check := range checks {
 		questions = append(questions, Question{Check: check, Request: j.request(check, 0)})
 	}
-	for i, p := range j.Probes {
+	for i, p := range j.Damaged {
 		questions = append(questions, Question{CheckPolicy, i, p.Damage, j.request(CheckPolicy, i)})
 	}
 	return questions
@@ -58,26 +58,26 @@ func (j Job) Check() string {
 }
 
 // Request returns the request whose response diverged. Its ID is not set.
-func (d *Divergence) Request() protocol.Request { return d.Job.request(d.Seen.Check, d.Seen.Probe) }
+func (d *Divergence) Request() protocol.Request { return d.Job.request(d.Seen.Check, d.Seen.Index) }
 
-func (j Job) request(check string, probe int) protocol.Request {
+func (j Job) request(check string, index int) protocol.Request {
 	switch check {
 	case CheckDecode:
 		return j.DecodeRequest(j.Expected, j.Wire)
 	case CheckPolicy:
-		return j.DecodeRequest(j.Expected, j.Probes[probe].Wire)
+		return j.DecodeRequest(j.Expected, j.Damaged[index].Wire)
 	}
 	return j.Request(j.Expected)
 }
 
 // Crashed returns the observation of an adapter that gave no response.
 func (q Question) Crashed(cause error) Observation {
-	return Observation{Check: q.Check, Probe: q.Probe, Status: Crashed, Message: cause.Error()}
+	return Observation{Check: q.Check, Index: q.Index, Status: Crashed, Message: cause.Error()}
 }
 
 // Observe reads an adapter's response to one of the job's questions.
 func (j Job) Observe(q Question, response protocol.Response) Observation {
-	o := Observation{Check: q.Check, Probe: q.Probe, Status: Answered}
+	o := Observation{Check: q.Check, Index: q.Index, Status: Answered}
 	switch {
 	case response.Panic != "":
 		o.Status, o.Message = Panicked, response.Panic

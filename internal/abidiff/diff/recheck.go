@@ -52,8 +52,8 @@ func (e *knownEntry) cases() []caseName {
 	return []caseName{e.caseName}
 }
 
-// lacksProbe reports whether the entry is about a damaged wire and does not say which, as in format 1.
-func (e *knownEntry) lacksProbe() bool { return e.Check == CheckPolicy && e.Probe == "" }
+// lacksWire reports whether the entry is about a damaged wire and does not say which, as in format 1.
+func (e *knownEntry) lacksWire() bool { return e.Check == CheckPolicy && e.WireName == "" }
 
 // recheckOf returns nil unless the list speaks of the job's case.
 func (r *runner) recheckOf(job *Job) *recheck {
@@ -63,7 +63,7 @@ func (r *runner) recheckOf(job *Job) *recheck {
 	return r.rechecks[job.name()]
 }
 
-// planRechecks gives the run's own jobs the probes that the list needs, and returns jobs for its other cases.
+// planRechecks gives the run's own jobs the damaged wires that the list needs, and returns jobs for its other cases.
 func (r *runner) planRechecks(ctx context.Context, queue []Job) (extra []Job, err error) {
 	names := r.listRechecks()
 	for i := range queue {
@@ -118,7 +118,7 @@ func (r *runner) parseTask(name caseName) (task suite.Task, err error) {
 	return suite.Task{Case: enum.Case{Type: t, Value: v}, Operation: suite.Operation{Op: name.Op}}, err
 }
 
-// prepare adds the probes that the list names.
+// prepare adds the damaged wires that the list names.
 func (c *recheck) prepare(job *Job) {
 	c.isPlanned, job.EncodeOnly = true, false
 	if job.Op != "" { // it has all of its own
@@ -126,16 +126,16 @@ func (c *recheck) prepare(job *Job) {
 	}
 	var wanted []string
 	for _, e := range c.entries {
-		wanted = append(wanted, hyphenated(e.Probe))
+		wanted = append(wanted, hyphenated(e.WireName))
 	}
-	wantsAll := slices.ContainsFunc(c.entries, (*knownEntry).lacksProbe)
+	wantsAll := slices.ContainsFunc(c.entries, (*knownEntry).lacksWire)
 	for _, s := range c.stances {
-		wanted = append(wanted, s.probeNames()...)
+		wanted = append(wanted, s.wireNames()...)
 	}
-	for _, probe := range suite.Probes(job.Node, &job.Value) {
-		has := slices.ContainsFunc(job.Probes, func(own suite.Probe) bool { return own.Name == probe.Name })
-		if !has && (wantsAll || slices.Contains(wanted, hyphenated(probe.Name))) {
-			job.Probes = append(job.Probes, probe)
+	for _, damaged := range suite.DamagedWires(job.Node, &job.Value) {
+		has := slices.ContainsFunc(job.Damaged, func(own suite.DamagedWire) bool { return own.Name == damaged.Name })
+		if !has && (wantsAll || slices.Contains(wanted, hyphenated(damaged.Name))) {
+			job.Damaged = append(job.Damaged, damaged)
 		}
 	}
 }
@@ -177,8 +177,8 @@ func (r *runner) isListed(d *Divergence) bool {
 // isOwn reports whether an observation of the entry's case answers the entry's own question.
 func (r *runner) isOwn(e *knownEntry, job *Job, o Observation) bool {
 	d := &Divergence{Job: *job, Seen: o}
-	if p := d.Probe(); p != nil {
-		isWanted := p.Name == e.Probe || e.lacksProbe()
+	if p := d.Damaged(); p != nil {
+		isWanted := p.Name == e.WireName || e.lacksWire()
 		return observedAs(e.Check) == CheckPolicy && isWanted && r.entryReaches(e, d)
 	}
 	isOwnCheck := o.Check == e.Check || e.Check == CheckCompile

@@ -28,17 +28,17 @@ type Report struct {
 	// Unchecked names the target's ways to use the ABI that no case tries.
 	Unchecked []string `json:"unchecked,omitempty"`
 	// Masked counts the divergences that are neither known nor new, as their cases hold what always goes wrong.
-	Masked  int     `json:"masked,omitempty"`
-	Cases   int     `json:"cases"`
-	LeftOut int     `json:"leftOut"`
-	Capped  int     `json:"capped"`
-	Skipped int     `json:"skipped"`
-	Probes  int     `json:"probes"`
-	Stopped string  `json:"stopped,omitempty"`
-	Areas   []Area  `json:"areas"`
-	Covered Covered `json:"covered"`
-	// SkippedProbes counts the damaged wires that were not sent, since their like had crashed the target.
-	SkippedProbes int `json:"skippedProbes,omitempty"`
+	Masked       int     `json:"masked,omitempty"`
+	Cases        int     `json:"cases"`
+	LeftOut      int     `json:"leftOut"`
+	Capped       int     `json:"capped"`
+	Skipped      int     `json:"skipped"`
+	DamagedWires int     `json:"probes"`
+	Stopped      string  `json:"stopped,omitempty"`
+	Areas        []Area  `json:"areas"`
+	Covered      Covered `json:"covered"`
+	// SkippedWires counts the damaged wires that were not sent, since their like had crashed the target.
+	SkippedWires int `json:"skippedProbes,omitempty"`
 	// Dropped has what the target took when the known list was written, and no longer does.
 	Dropped []string `json:"dropped,omitempty"`
 	// Divergences has one entry for each group: its smallest case.
@@ -93,7 +93,7 @@ type Finding struct {
 	Cases int      `json:"cases"`
 	Also  []string `json:"also,omitempty"`
 
-	// change is a probe's Form, which does not say where.
+	// change is a damaged wire's Form, which does not say where.
 	change           string
 	expected, actual []laws.WireWord
 	reproduction     Reproduction
@@ -108,9 +108,10 @@ const maxAlso = 12
 // NewReport lays out an outcome. suiteFlags says where its cases came from.
 func NewReport(ctx context.Context, target Target, suiteFlags string, o *Outcome, options Options) *Report {
 	r := &Report{Schema: 1, Verdict: Agrees, Target: target.Info(), Suite: suiteFlags, Policy: options.Policy,
-		Cases: o.Cases, LeftOut: o.LeftOut, Capped: o.Capped, Skipped: o.Skipped, Probes: o.Probes, Stopped: o.Stopped,
-		Areas: append([]Area{}, o.Areas...), Covered: o.Covered, Divergences: []Finding{},
-		Profile: append([]ProfileEntry{}, o.Profile...), Readings: o.Readings, SkippedProbes: o.SkippedProbes,
+		Cases: o.Cases, LeftOut: o.LeftOut, Capped: o.Capped, Skipped: o.Skipped, Stopped: o.Stopped,
+		DamagedWires: o.DamagedWires,
+		Areas:        append([]Area{}, o.Areas...), Covered: o.Covered, Divergences: []Finding{},
+		Profile: append([]ProfileEntry{}, o.Profile...), Readings: o.Readings, SkippedWires: o.SkippedWires,
 		VariantPolicies: options.VariantPolicies, Masked: o.Masked, outcome: o, known: options.Known}
 	if partial, isPartial := target.(Partial); isPartial {
 		r.Unchecked = partial.Unchecked()
@@ -151,8 +152,8 @@ func (r *Report) finding(g *Group) Finding {
 	if job.IsRoundTrip() {
 		f.expected = wordsOf(job.Wire, traced(job))
 	}
-	if p := d.Probe(); p != nil {
-		decoder := model.Decoder{Policy: model.Lenient, Work: suite.ProbeWork, Trace: &model.Trace{}}
+	if p := d.Damaged(); p != nil {
+		decoder := model.Decoder{Policy: model.Lenient, Work: suite.WireWork, Trace: &model.Trace{}}
 		_, _ = decoder.Decode(job.Node, p.Wire) // only the roles are wanted
 		f.Wire, f.actual = suite.Hex(p.Wire), wordsOf(p.Wire, decoder.Trace)
 		f.change = p.Form
@@ -175,7 +176,7 @@ const maxText = 20000
 func caption(d *Divergence) string { return cmp.Or(formOf(d), markup.Clip(d.Job.String(), 200)) }
 
 func formOf(d *Divergence) string {
-	if p := d.Probe(); p != nil {
+	if p := d.Damaged(); p != nil {
 		return p.Form + ", in " + p.Where
 	}
 	if d.Job.Reads() {
@@ -186,7 +187,7 @@ func formOf(d *Divergence) string {
 
 func (r *Report) expected(d *Divergence) string {
 	job := d.Job
-	switch p := d.Probe(); {
+	switch p := d.Damaged(); {
 	case d.Symptom == nowAccepted:
 		return "a refusal, as when the known list was written"
 	case d.Symptom == nowRefused:

@@ -21,7 +21,7 @@ func newResult(job *Job, answer Answer, found []*Divergence) result {
 		wasJudged := o.Check != CheckPolicy || isSound
 		if wasJudged && !slices.ContainsFunc(found, func(d *Divergence) bool { return d.includes(o) }) {
 			kept.agreed = append(kept.agreed,
-				Observation{Check: o.Check, Probe: o.Probe, Variant: o.Variant, Status: o.Status})
+				Observation{Check: o.Check, Index: o.Index, Variant: o.Variant, Status: o.Status})
 		}
 	}
 	return kept
@@ -29,7 +29,7 @@ func newResult(job *Job, answer Answer, found []*Divergence) result {
 
 // includes reports whether the observation is one of those that the divergence stands for.
 func (d *Divergence) includes(o Observation) bool {
-	isSameQuestion := o.Check == d.Seen.Check && o.Probe == d.Seen.Probe
+	isSameQuestion := o.Check == d.Seen.Check && o.Index == d.Seen.Index
 	isSameSort := (o.Status == Misdirected) == (d.Seen.Status == Misdirected)
 	// An adapter's usual way has no name and comes first. It may be right where another way is wrong.
 	isSameWay := o.Variant == d.Seen.Variant || slices.Contains(d.Variants, o.Variant)
@@ -37,10 +37,10 @@ func (d *Divergence) includes(o Observation) bool {
 }
 
 // agreements returns the right answers as divergences whose symptom is Answered, so that patterns can be tried on them.
-func (r result) agreements(withProbes bool) (all []*Divergence) {
+func (r result) agreements(withDamaged bool) (all []*Divergence) {
 	var has traits
 	for _, o := range r.agreed {
-		if o.Check == CheckPolicy && !withProbes {
+		if o.Check == CheckPolicy && !withDamaged {
 			continue
 		}
 		d := &Divergence{Job: *r.job, Check: o.Check, Symptom: Answered, Seen: o, traits: has}
@@ -72,15 +72,15 @@ func (r *runner) judge(job Job, answer Answer) []*Divergence {
 		}
 		return nil
 	}
-	isLaxProbe := func(o Observation) bool { return policyOf(o) != nil }
-	if !slices.ContainsFunc(answer, isLaxProbe) {
+	isLaxReading := func(o Observation) bool { return policyOf(o) != nil }
+	if !slices.ContainsFunc(answer, isLaxReading) {
 		return divergences(job, answer, r.Policy)
 	}
-	rest := slices.DeleteFunc(slices.Clone(answer), isLaxProbe)
+	rest := slices.DeleteFunc(slices.Clone(answer), isLaxReading)
 	found := divergences(job, rest, r.Policy)
 	for _, o := range answer {
 		d := &Divergence{Job: job, Check: o.Check, Seen: o, Variants: []string{o.Variant}}
-		if !isLaxProbe(o) {
+		if !isLaxReading(o) {
 			continue
 		}
 		if d.Symptom = d.judge(answer, policyOf(o)); d.Symptom != Answered {

@@ -25,9 +25,9 @@ type Options struct {
 	// SkipZeroSize leaves out the known list's cases with () or T[0].
 	SkipZeroSize bool
 	NoShrink     bool
-	// ProbesPerSite is how many cases get each sort of damage. 0 means 3.
-	ProbesPerSite int
-	Progress      func(phase string, done, total uint64)
+	// WiresPerSite is how many cases get each sort of damage. 0 means 3.
+	WiresPerSite int
+	Progress     func(phase string, done, total uint64)
 }
 
 // An Outcome is what a run found.
@@ -35,8 +35,8 @@ type Outcome struct {
 	// Cases were run. LeftOut are outside the target's fragment, Capped are past the
 	// limit, and Skipped hold a type that is known to crash the target.
 	Cases, LeftOut, Capped, Skipped int
-	// Probes were sent. SkippedProbes have a damage at a sort of node where it had already crashed the target.
-	Probes, SkippedProbes int
+	// DamagedWires were sent. SkippedWires have a damage at a sort of node where it had already crashed the target.
+	DamagedWires, SkippedWires int
 	// Masked counts the divergences on cases that have a trigger of the known list, and that no entry accounts for.
 	Masked   int
 	Areas    []Area
@@ -67,7 +67,7 @@ type runner struct {
 	patterns patterns
 	ofEntry  map[*knownEntry]*Group
 	tried    map[attempt][]*Divergence
-	crashing map[probeSite]bool
+	crashing map[crashSite]bool
 	rechecks map[caseName]*recheck
 	// owner has the divergences that are an entry's smallest case, and contradicts those that the list denies.
 	owner       map[*Divergence]*knownEntry
@@ -126,7 +126,7 @@ func Run(ctx context.Context, target Target, s *suite.Suite, tasks []suite.Task,
 
 func newRunner(target Target, s *suite.Suite, o Options) *runner {
 	r := &runner{Options: o, target: target, info: target.Info(), suite: s, ofEntry: map[*knownEntry]*Group{},
-		tried: map[attempt][]*Divergence{}, crashing: map[probeSite]bool{}, rechecks: map[caseName]*recheck{},
+		tried: map[attempt][]*Divergence{}, crashing: map[crashSite]bool{}, rechecks: map[caseName]*recheck{},
 		owner: map[*Divergence]*knownEntry{}, contradicts: map[*Divergence]bool{}}
 	r.outcome = Outcome{met: map[*knownEntry]bool{}, standings: map[*knownEntry]*standing{},
 		isNew: map[*Divergence]bool{}}
@@ -191,7 +191,7 @@ func Takes(target Target, info Info, t suite.Task) bool {
 func (r *runner) takes(t suite.Task) bool { return Takes(r.target, r.info, t) }
 
 func (r *runner) plan(tasks []suite.Task) (jobs []Job, err error) {
-	picker := suite.Picker{PerSite: cmp.Or(r.ProbesPerSite, 3)}
+	picker := suite.Picker{PerSite: cmp.Or(r.WiresPerSite, 3)}
 	for _, t := range tasks {
 		r.outcome.Covered.offer(t)
 		switch {
@@ -207,9 +207,9 @@ func (r *runner) plan(tasks []suite.Task) (jobs []Job, err error) {
 				return nil, err
 			}
 			if t.Op == "" {
-				job.Probes = picker.Pick(job.Node, &job.Value)
+				job.Damaged = picker.Pick(job.Node, &job.Value)
 			}
-			job.EncodeOnly = r.info.DearDecoding && len(jobs) >= alwaysDecoded && len(jobs)%8 != 0 && job.Probes == nil
+			job.EncodeOnly = r.info.DearDecoding && len(jobs) >= alwaysDecoded && len(jobs)%8 != 0 && job.Damaged == nil
 			jobs = append(jobs, job)
 		}
 	}
@@ -229,10 +229,10 @@ func (r *runner) record(planned *Job, answer Answer) (crashed bool) {
 			continue
 		}
 		crashed, r.lastCrash = true, job.String()
-		if p := d.Probe(); p != nil {
+		if p := d.Damaged(); p != nil {
 			r.lastCrash += " (" + p.Form + ")"
 			if job.Op != protocol.Resource {
-				r.crashing[siteOfProbe(&job, *p)] = true
+				r.crashing[crashSiteOf(&job, *p)] = true
 			}
 		}
 	}
@@ -243,15 +243,15 @@ func (r *runner) record(planned *Job, answer Answer) (crashed bool) {
 	return crashed
 }
 
-// A probeSite is what a crash on a damaged wire rules out. It is no wider than the crash's pattern, or a known list
+// A crashSite is what a crash on a damaged wire rules out. It is no wider than the crash's pattern, or a known list
 // would hide the other places, and meet them on another seed as new.
-type probeSite struct {
+type crashSite struct {
 	suite.Defect
 	isInLog, isZeroSize bool
 }
 
-func siteOfProbe(job *Job, p suite.Probe) probeSite {
-	return probeSite{suite.Defect{Damage: p.Damage, Place: p.Place}, job.Op.ReadsLog(), job.ZeroSize()}
+func crashSiteOf(job *Job, p suite.DamagedWire) crashSite {
+	return crashSite{suite.Defect{Damage: p.Damage, Place: p.Place}, job.Op.ReadsLog(), job.ZeroSize()}
 }
 
 // avoidCrashes drops what would only crash or hang the target again, at seconds a time.
@@ -269,9 +269,10 @@ func (r *runner) avoidCrashes(queue []Job) []Job {
 	})
 	r.outcome.Skipped += before - len(queue)
 	for i := range queue {
-		job, planned := &queue[i], len(queue[i].Probes)
-		job.Probes = slices.DeleteFunc(job.Probes, func(p suite.Probe) bool { return r.crashing[siteOfProbe(job, p)] })
-		r.outcome.SkippedProbes += planned - len(job.Probes)
+		job, planned := &queue[i], len(queue[i].Damaged)
+		wouldCrash := func(p suite.DamagedWire) bool { return r.crashing[crashSiteOf(job, p)] }
+		job.Damaged = slices.DeleteFunc(job.Damaged, wouldCrash)
+		r.outcome.SkippedWires += planned - len(job.Damaged)
 	}
 	return queue
 }

@@ -99,7 +99,6 @@ func (r *runner) atomsMatter(ctx context.Context, d *Divergence) bool {
 		return true
 	}
 	job := r.mustJob(swapped)
-	job.Probes = nil
 	if err := r.try(ctx, []Job{job}); err != nil {
 		r.stop(ctx, err)
 		return true

@@ -15,7 +15,7 @@ const (
 )
 
 // A stance has the damaged wires of one case that a target accepts, and those that it refuses. Each is a list of
-// probes' names, with spaces between them. Where variants disagree, a name is followed by a colon and the variant.
+// their names, with spaces between them. Where variants disagree, a name is followed by a colon and the variant.
 type stance struct {
 	caseName
 	Accepts string `json:"accepts,omitempty"`
@@ -34,7 +34,7 @@ func choiceName(job *Job, o Observation) string {
 	case o.Check != CheckPolicy || job.Op == protocol.Resource:
 		return ""
 	}
-	return hyphenated(job.Probes[o.Probe].Name)
+	return hyphenated(job.Damaged[o.Index].Name)
 }
 
 func inVariant(name string, o Observation) string { return name + ":" + hyphenated(o.Variant) }
@@ -70,8 +70,8 @@ func (s *stance) contradicts(d *Divergence) bool {
 	return false
 }
 
-// probeNames returns those that the stance speaks of.
-func (s *stance) probeNames() (names []string) {
+// wireNames returns those that the stance speaks of.
+func (s *stance) wireNames() (names []string) {
 	for word := range strings.FieldsSeq(s.Accepts + " " + s.Refuses) {
 		name, _, _ := strings.Cut(word, ":")
 		names = append(names, name)
@@ -84,7 +84,7 @@ func (s *stance) changes(r result, answer Answer) (found []*Divergence) {
 	for _, o := range answer {
 		was := s.was(r.job, o)
 		isAllowed := slices.ContainsFunc(r.agreed, func(a Observation) bool {
-			return a.Check == o.Check && a.Probe == o.Probe && a.Variant == o.Variant
+			return a.Check == o.Check && a.Index == o.Index && a.Variant == o.Variant
 		})
 		if was == "" || was == o.Status || !isAllowed {
 			continue
@@ -93,7 +93,7 @@ func (s *stance) changes(r result, answer Answer) (found []*Divergence) {
 		if was == Answered {
 			d.Symptom = nowRefused
 		}
-		i := slices.IndexFunc(found, func(e *Divergence) bool { return e.alike(d) && e.Seen.Probe == o.Probe })
+		i := slices.IndexFunc(found, func(e *Divergence) bool { return e.alike(d) && e.Seen.Index == o.Index })
 		if i < 0 {
 			i, found = len(found), append(found, d)
 		}
@@ -133,7 +133,7 @@ func stancesOf(results []result, earlier []*stance) (all []*stance) {
 	}
 	seen := map[stanceSite]bool{}
 	for _, r := range results {
-		if len(r.job.Probes) == 0 && !r.job.MayBeRefused() {
+		if len(r.job.Damaged) == 0 && !r.job.MayBeRefused() {
 			continue
 		}
 		name := r.job.name()
@@ -170,7 +170,7 @@ func stancesOf(results []result, earlier []*stance) (all []*stance) {
 
 // isSplit reports whether another variant gave another sort of answer to the same question.
 func (r result) isSplit(o Observation) bool {
-	isSame := func(other Observation) bool { return other.Check == o.Check && other.Probe == o.Probe }
+	isSame := func(other Observation) bool { return other.Check == o.Check && other.Index == o.Index }
 	return slices.ContainsFunc(r.found, func(d *Divergence) bool { return isSame(d.Seen) }) ||
 		slices.ContainsFunc(r.agreed, func(other Observation) bool { return isSame(other) && other.Status != o.Status })
 }

@@ -47,7 +47,7 @@ type Info struct {
 	// Policy is what a compiler is held to unless another is asked for. It is nil if none is known.
 	Policy *model.Policy `json:"-"`
 	// DearDecoding is set when decoding costs far more than encoding. In a large
-	// run only the small cases, those with probes and every eighth are then decoded.
+	// run only the small cases, those with damaged wires and every eighth are then decoded.
 	DearDecoding bool `json:"-"`
 }
 
@@ -59,19 +59,18 @@ type Reproduction struct {
 
 // A Job is a task with the model's answer. By the task's Op, a target observes:
 //
-//	none, Arguments        CheckEncode, CheckDecode of Wire, and CheckPolicy of each probe
-//	Resource               the same; the probes are the costly wires
+//	none, Arguments        CheckEncode, CheckDecode of Wire, and CheckPolicy of each damaged wire
+//	Resource               the same; the damaged wires are the costly wires
 //	Range                  CheckRange: Refused is right
 //	Selector, SelectorABI  CheckSelector, with the four bytes in Wire
 //	Packed                 CheckPacked, with the bytes in Wire
 //	EncodeEvent            CheckEvent, with Topics, and the data in Wire
 //	EncodeFilter           CheckEvent, with the filter in Topics
-//	DecodeEvent, DecodeLog CheckEvent, with a Value of the task's Decoded type, and CheckPolicy of each probe
+//	DecodeEvent, DecodeLog CheckEvent, with a Value of the task's Decoded type, and CheckPolicy of each damaged wire
 //	any other              CheckDecode with a Value if it Reads, and else CheckEncode with the Wire
 type Job struct {
 	suite.Task
 	suite.Expected
-	Probes []suite.Probe
 	// EncodeOnly lets a target leave the decoding out.
 	EncodeOnly bool
 }
@@ -79,7 +78,8 @@ type Job struct {
 // NewJob runs a task on the model.
 func NewJob(s *suite.Suite, task suite.Task) (Job, error) {
 	expected, err := s.Expect(task)
-	return Job{Task: task, Expected: expected, Probes: slices.Concat(task.Costly, task.Damaged)}, err
+	task.Damaged = slices.Clone(task.Damaged) // a run adds to them, and takes some out
+	return Job{Task: task, Expected: expected}, err
 }
 
 // String prints the job's input in its dialect's notation.
@@ -151,8 +151,8 @@ const (
 // An Observation is the outcome of one check in one variant.
 type Observation struct {
 	Check string
-	// Probe indexes the job's probes, for CheckPolicy.
-	Probe   int
+	// Index is into the job's damaged wires, for CheckPolicy.
+	Index   int
 	Variant string
 	Status  Status
 	// Wire is an encoding, or what an echo method returned. Value is a decoded value.

@@ -64,10 +64,10 @@ func (t triggers) mask(d *Divergence) bool {
 // may have a trigger which the case lacks, since a changed offset can lead to another branch. It is nil for any other
 // divergence.
 func (d *Divergence) asDecoding() *Divergence {
-	if d.Probe() == nil || d.Job.Op != "" || d.Symptom != wrongValue {
+	if d.Damaged() == nil || d.Job.Op != "" || d.Symptom != wrongValue {
 		return nil
 	}
-	v, err := modelDecode(d.Job.Node, d.Probe().Wire, model.Lenient)
+	v, err := modelDecode(d.Job.Node, d.Damaged().Wire, model.Lenient)
 	if err != nil {
 		return nil
 	}
@@ -99,7 +99,7 @@ func gather(results []result) map[string]evidence {
 		}
 		for _, d := range r.found {
 			for _, key := range d.triggerKeys() {
-				isWrong[key] = d.Probe() == nil
+				isWrong[key] = d.Damaged() == nil
 			}
 		}
 		has := detailedTraits(*r.job)

@@ -92,7 +92,7 @@ func New(reports []*diff.Report, notRun ...string) *Matrix {
 
 func scopeOf(name string, r *diff.Report) string {
 	text := fmt.Sprintf("%s ran %s (%s) and %s. Its fragment: %s", name, markup.Count(r.Cases, "case"), r.Suite,
-		markup.Count(r.Probes, "damaged wire"), r.Target.Fragment)
+		markup.Count(r.DamagedWires, "damaged wire"), r.Target.Fragment)
 	if r.Rules != nil {
 		text += " It was held to the rules of " + r.Rules.File + "."
 	}

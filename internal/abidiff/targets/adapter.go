@@ -134,7 +134,7 @@ func (a *Adapter) Run(ctx context.Context, jobs []diff.Job) (answers []diff.Answ
 	for _, job := range jobs {
 		var (
 			answer  diff.Answer
-			crashed []suite.Damage // those of probes, and "" for the case itself
+			crashed []suite.Damage // those of damaged wires, and "" for the case itself
 		)
 		for _, q := range job.Questions() {
 			if slices.Contains(crashed, q.Damage) || slices.Contains(crashed, "") {

@@ -38,7 +38,7 @@ func peerJobs(t *testing.T) (rows []testenv.PeerRow, jobs []diff.Job) {
 			wire = slices.Concat((&model.Word{32}).PaddedBytes(32), wire)
 		}
 		job := testenv.Must(diff.NewJob(s, suite.Task{Case: enum.Case{Type: typ, Value: s.Universe.Least(typ)}}))
-		job.Probes = []suite.Probe{{Wire: wire}}
+		job.Damaged = []suite.DamagedWire{{Wire: wire}}
 		jobs = append(jobs, job)
 	}
 	return rows, jobs

@@ -17,8 +17,8 @@ func (s *Suite) costly() (tasks []Task) {
 		t := s.mustParse(typeText)
 		task := Task{enum.Case{Type: t, Value: s.Universe.Least(t)}, Operation{Op: protocol.Resource}}
 		for _, size := range sizes {
-			task.Costly = append(task.Costly,
-				newProbe(changeOf(size), place{name: typeText, words: typeText}, 0, wire(size)))
+			task.Damaged = append(task.Damaged,
+				newDamagedWire(changeOf(size), place{name: typeText, words: typeText}, 0, wire(size)))
 		}
 		tasks = append(tasks, task)
 	}

@@ -184,10 +184,10 @@ func (s *Suite) cutLogs() (tasks []Task) {
 		if err != nil {
 			continue // changed rules refuse the value
 		}
-		for _, probe := range Probes(e.Node, &c.Value) {
-			if bytes.HasPrefix(e.Wire, probe.Wire) || bytes.HasPrefix(probe.Wire, e.Wire) {
-				probe.Where = "log:" + t.Signature()
-				task.Damaged = append(task.Damaged, probe)
+		for _, damaged := range DamagedWires(e.Node, &c.Value) {
+			if bytes.HasPrefix(e.Wire, damaged.Wire) || bytes.HasPrefix(damaged.Wire, e.Wire) {
+				damaged.Where = "log:" + t.Signature()
+				task.Damaged = append(task.Damaged, damaged)
 			}
 		}
 		tasks = append(tasks, task)

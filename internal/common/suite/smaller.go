@@ -20,7 +20,7 @@ func (s *Suite) Smaller(t Task) (tasks []Task) {
 		if !t.HasList() {
 			tasks = append(tasks, Task{Case: c})
 		} else if c.Type.Kind == model.Tuple {
-			tasks = append(tasks, Task{c, t.Operation})
+			tasks = append(tasks, Task{c, Operation{Op: t.Op}})
 		}
 	}
 	for i := 0; t.HasList() && i < len(t.Type.Parts); i++ { // the list may have nothing to do with it
@@ -52,7 +52,7 @@ func halves(c enum.Case) (cases []enum.Case) {
 // Swapped returns the task with every atom replaced by another of the same layout.
 // If that diverges too, then the atoms are not the cause.
 func Swapped(t Task) Task {
-	t.Type = swappedType(t.Type)
+	t.Type, t.Damaged = swappedType(t.Type), nil
 	t.Value = Distinct(t.Type, t.Value)
 	return t
 }

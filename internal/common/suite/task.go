@@ -40,10 +40,8 @@ type Operation struct {
 	Flaw string
 	// Subject names what a task tries that is no round trip, and Class divides a subject further.
 	Subject, Class string
-	// Damaged has other data to read with the topics of a [protocol.DecodeEvent] task.
-	Damaged []Probe
-	// Costly has the wires of a [protocol.Resource] task.
-	Costly []Probe
+	// Damaged has other wires to decode after the case's own. Those of a [protocol.Resource] task are costly.
+	Damaged []DamagedWire
 }
 
 // HasList reports whether the task's type is the tuple of an argument list, and not the one member of a list.

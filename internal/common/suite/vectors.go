@@ -45,8 +45,8 @@ type OperationVector struct {
 // Hex prints bytes with 0x.
 func Hex(b []byte) string { return "0x" + hex.EncodeToString(b) }
 
-// ProbeWork is the work limit under which the model judges a probe. It is far more than any suite's value needs.
-const ProbeWork = 1 << 16
+// WireWork is the work limit under which the model judges a damaged wire. It is far more than any suite's value needs.
+const WireWork = 1 << 16
 
 // AcceptedBy returns the named policies under which a wire decodes.
 func AcceptedBy(n *model.Node, wire []byte, work int) (accept []model.Policy) {
@@ -59,33 +59,33 @@ func AcceptedBy(n *model.Node, wire []byte, work int) (accept []model.Policy) {
 	return accept
 }
 
-// A Site is a form of probe at a sort of node. Zero-size types have sites of their own.
+// A Site is a form of damaged wire at a sort of node. Zero-size types have sites of their own.
 type Site struct {
 	Form, Where string
 	ZeroSize    bool
 }
 
-// A Picker keeps the first few probes at each site. Over cases in order of size, those are the smallest.
+// A Picker keeps the first few damaged wires at each site. Over cases in order of size, those are the smallest.
 type Picker struct {
 	PerSite int
 	taken   map[Site]int
 }
 
-// Pick returns the case's probes whose sites still need one.
-func (p *Picker) Pick(n *model.Node, v *model.Value) (picked []Probe) {
+// Pick returns the case's damaged wires whose sites still need one.
+func (p *Picker) Pick(n *model.Node, v *model.Value) (picked []DamagedWire) {
 	if p.taken == nil {
 		p.taken = map[Site]int{}
 	}
 	zero := ZeroSize(n.Type())
 	isFull := func(form, where string) bool { return p.taken[Site{form, where, zero}] >= p.PerSite }
-	for _, probe := range probesBeyond(n, v, isFull) {
-		site := Site{probe.Form, probe.Where, zero}
-		_, err := (&model.Decoder{Work: ProbeWork}).Decode(n, probe.Wire)
-		if err == nil && probe.Damage != DamageNotUTF8 {
+	for _, damaged := range damagedBeyond(n, v, isFull) {
+		site := Site{damaged.Form, damaged.Where, zero}
+		_, err := (&model.Decoder{Work: WireWork}).Decode(n, damaged.Wire)
+		if err == nil && damaged.Damage != DamageNotUTF8 {
 			continue // the change made another encoding
 		}
 		p.taken[site]++
-		picked = append(picked, probe)
+		picked = append(picked, damaged)
 	}
 	return picked
 }
@@ -116,11 +116,12 @@ func operationVectors(t Task, e Expected) (vectors []OperationVector) {
 	case t.Flaw != "":
 		vectors = append(vectors, OperationVector{Request: t.Request(e), Flaw: Words(t.Flaw)})
 	case t.Op == protocol.Resource:
-		for _, probe := range t.Costly {
-			limit := MaxValuesPerWord * len(probe.Wire) / model.WordBytes
-			_, err := (&model.Decoder{Policy: model.SolcPolicy, Work: limit}).Decode(e.Node, probe.Wire)
+		for _, damaged := range t.Damaged {
+			limit := MaxValuesPerWord * len(damaged.Wire) / model.WordBytes
+			_, err := (&model.Decoder{Policy: model.SolcPolicy, Work: limit}).Decode(e.Node, damaged.Wire)
 			if err != nil {
-				vectors = append(vectors, OperationVector{Request: t.DecodeRequest(e, probe.Wire), Flaw: probe.Form})
+				request := t.DecodeRequest(e, damaged.Wire)
+				vectors = append(vectors, OperationVector{Request: request, Flaw: damaged.Form})
 			}
 		}
 	case t.Op == protocol.Arguments:
@@ -157,16 +158,16 @@ func (s *Suite) WriteVectors(w io.Writer, tasks []Task) error {
 		if err := errors.Join(err, out.Encode(valid)); err != nil {
 			return err
 		}
-		for _, probe := range picker.Pick(n, &c.Value) {
-			_, err := (&model.Decoder{Work: ProbeWork}).Decode(n, probe.Wire)
+		for _, damaged := range picker.Pick(n, &c.Value) {
+			_, err := (&model.Decoder{Work: WireWork}).Decode(n, damaged.Wire)
 			refusal, refused := errors.AsType[*model.Refusal](err)
 			if !refused {
 				continue
 			}
 			v := base
-			v.Wire, v.Form = Hex(probe.Wire), probe.Form+", in "+probe.Where
-			v.Leniency, v.AcceptedBy = &refusal.Leniency, AcceptedBy(n, probe.Wire, ProbeWork)
-			if got, err := (&model.Decoder{Policy: model.Lenient, Work: ProbeWork}).Decode(n, probe.Wire); err == nil {
+			v.Wire, v.Form = Hex(damaged.Wire), damaged.Form+", in "+damaged.Where
+			v.Leniency, v.AcceptedBy = &refusal.Leniency, AcceptedBy(n, damaged.Wire, WireWork)
+			if got, err := (&model.Decoder{Policy: model.Lenient, Work: WireWork}).Decode(n, damaged.Wire); err == nil {
 				v.Value, v.JSON = model.FormatValue(c.Type, got), protocol.MarshalValue(c.Type, got)
 			}
 			if err := out.Encode(v); err != nil {

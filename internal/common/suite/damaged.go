@@ -7,8 +7,8 @@ import (
 	"example.com/abicheck/model"
 )
 
-// A Probe is an encoding with one thing changed.
-type Probe struct {
+// A DamagedWire is an encoding with one thing changed.
+type DamagedWire struct {
 	// Name is the stable name of the change and its place, such as "offset=0@bytes@tuple". Damage is the same for
 	// changes that one missing check would let through, and Place is the sort of node that is changed.
 	Name   string
@@ -21,40 +21,40 @@ type Probe struct {
 	Address int
 }
 
-// turnsPerSort keeps the cost of a long value's probes in step with its length.
+// turnsPerSort keeps the cost of a long value's damaged wires in step with its length.
 const turnsPerSort = 4
 
-type prober struct {
-	wire   []byte
-	trace  *model.Trace
-	probes []Probe
+type damager struct {
+	wire  []byte
+	trace *model.Trace
+	made  []DamagedWire
 	// isWanted is asked before a wire is built, since that takes as long as the wire is.
 	isWanted func(form, where string) bool
-	// taken is told of each probe.
+	// taken is told of each damaged wire.
 	taken func(form, where string)
 }
 
-// Probes returns wires near v's encoding: one of each form for each sort of node in it.
-func Probes(n *model.Node, v *model.Value) []Probe {
-	return probesBeyond(n, v, func(_, _ string) bool { return false })
+// DamagedWires returns wires near v's encoding: one of each form for each sort of node in it.
+func DamagedWires(n *model.Node, v *model.Value) []DamagedWire {
+	return damagedBeyond(n, v, func(_, _ string) bool { return false })
 }
 
-func probesBeyond(n *model.Node, v *model.Value, has func(form, where string) bool) []Probe {
+func damagedBeyond(n *model.Node, v *model.Value, has func(form, where string) bool) []DamagedWire {
 	seen := map[[2]string]bool{}
-	p := prober{
+	p := damager{
 		isWanted: func(form, where string) bool { return !seen[[2]string{form, where}] && !has(form, where) },
 		taken:    func(form, where string) { seen[[2]string{form, where}] = true },
 	}
 	return p.run(n, v, turnsPerSort)
 }
 
-// ProbesEverywhere returns each form at each of the first few dozen places of each sort.
-func ProbesEverywhere(n *model.Node, v *model.Value) []Probe {
-	p := prober{isWanted: func(_, _ string) bool { return true }, taken: func(_, _ string) {}}
+// DamagedEverywhere returns each form at each of the first few dozen places of each sort.
+func DamagedEverywhere(n *model.Node, v *model.Value) []DamagedWire {
+	p := damager{isWanted: func(_, _ string) bool { return true }, taken: func(_, _ string) {}}
 	return p.run(n, v, 32)
 }
 
-func (p *prober) run(n *model.Node, v *model.Value, turnsEach int) []Probe {
+func (p *damager) run(n *model.Node, v *model.Value, turnsEach int) []DamagedWire {
 	encoder := model.Encoder{Trace: &model.Trace{}}
 	wire, err := encoder.Encode(n, v)
 	if err != nil {
@@ -94,11 +94,11 @@ func (p *prober) run(n *model.Node, v *model.Value, turnsEach int) []Probe {
 		p.add(lastWordCut, last, end-model.WordBytes, wire[:end-model.WordBytes])
 		p.add(emptyWire, wholeWire, 0, nil)
 	}
-	return p.probes
+	return p.made
 }
 
-func (p *prober) typeAt(s *model.Span) *model.Type   { return p.trace.Visits[s.Visit].Node.Type() }
-func (p *prober) valueAt(s *model.Span) *model.Value { return p.trace.Visits[s.Visit].Value }
+func (p *damager) typeAt(s *model.Span) *model.Type   { return p.trace.Visits[s.Visit].Node.Type() }
+func (p *damager) valueAt(s *model.Span) *model.Value { return p.trace.Visits[s.Visit].Value }
 
 func sortOf(n *model.Node) string {
 	switch t := n.Type(); {
@@ -114,7 +114,7 @@ func sortOf(n *model.Node) string {
 }
 
 // where names the node, and for an offset also the node whose block holds it.
-func (p *prober) where(s *model.Span) place {
+func (p *damager) where(s *model.Span) place {
 	visit := p.trace.Visits[s.Visit]
 	sort := sortOf(visit.Node)
 	for s.Role == model.RoleOffset && s.Base > 0 && visit.Parent >= 0 {
@@ -126,14 +126,14 @@ func (p *prober) where(s *model.Span) place {
 	return place{name: sort, words: sort}
 }
 
-func (p *prober) wants(c change, in place) bool { return p.isWanted(c.words, in.words) }
+func (p *damager) wants(c change, in place) bool { return p.isWanted(c.words, in.words) }
 
-func (p *prober) add(c change, in place, at int, wire []byte) {
+func (p *damager) add(c change, in place, at int, wire []byte) {
 	if !p.wants(c, in) || bytes.Equal(wire, p.wire) {
 		return
 	}
 	p.taken(c.words, in.words)
-	p.probes = append(p.probes, newProbe(c, in, at, bytes.Clone(wire)))
+	p.made = append(p.made, newDamagedWire(c, in, at, bytes.Clone(wire)))
 }
 
 func word(x model.Word) []byte { return x.PaddedBytes(model.WordBytes) }
@@ -151,7 +151,7 @@ func with(wire []byte, at int, x model.Word) []byte {
 	return slices.Concat(wire[:at], word(x), wire[at+model.WordBytes:])
 }
 
-func (p *prober) changeSpan(s *model.Span) {
+func (p *damager) changeSpan(s *model.Span) {
 	t, old := p.typeAt(s), model.WordAt(p.wire, s.Start)
 	where := p.where(s)
 	set := func(c change, x model.Word) {
@@ -200,13 +200,13 @@ func (p *prober) changeSpan(s *model.Span) {
 }
 
 // isLeftAligned reports whether the span's data opens its word.
-func (p *prober) isLeftAligned(s *model.Span) bool {
+func (p *damager) isLeftAligned(s *model.Span) bool {
 	t := p.typeAt(s)
 	isBytesN := t.Kind == model.FixedBytes || t.Kind == model.Function
 	return t.Bits() == 0 || isBytesN && p.trace.Visits[0].Node.Codec().Dialect() != model.Solcore
 }
 
-func (p *prober) changeBlob(s *model.Span) {
+func (p *damager) changeBlob(s *model.Span) {
 	set := func(c change, at int, b byte) {
 		p.add(c, p.where(s), at, slices.Concat(p.wire[:at], []byte{b}, p.wire[at+1:]))
 	}

@@ -29,10 +29,10 @@ const (
 	DamageSharedBlocks   Damage = "shared-blocks"
 )
 
-// NotUTF8 is the form of the only probe that the model counts as an encoding.
+// NotUTF8 is the form of the only damaged wire that the model counts as an encoding.
 const NotUTF8 = "text that is not UTF-8"
 
-// Wraps is the form of a probe that only a decoder whose positions wrap can follow.
+// Wraps is the form of a damaged wire that only a decoder whose positions wrap can follow.
 const Wraps = "offset near 2^256 that wraps back"
 
 var damageWords = map[Damage]string{
@@ -128,8 +128,8 @@ var (
 	theTail   = place{name: "tail", words: "the tail"}
 )
 
-func newProbe(c change, in place, at int, wire []byte) Probe {
-	p := Probe{Form: c.words, Where: in.words, Family: c.damage.words(), Wire: wire, Address: at,
+func newDamagedWire(c change, in place, at int, wire []byte) DamagedWire {
+	p := DamagedWire{Form: c.words, Where: in.words, Family: c.damage.words(), Wire: wire, Address: at,
 		Name: c.name + "@" + in.name, Damage: c.damage, Place: in.name}
 	if in.holder != "" {
 		p.Name += "@" + in.holder

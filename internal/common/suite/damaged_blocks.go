@@ -8,7 +8,7 @@ import (
 
 // moveBlock points an offset at a copy of its block: after the wire, or before its own region.
 // Other data is left in the old place, so that a decoder which ignores the offset gets another value.
-func (p *prober) moveBlock(s *model.Span) {
+func (p *damager) moveBlock(s *model.Span) {
 	visit := p.trace.Visits[s.Visit]
 	from, to := s.Number, visit.Base+visit.End*model.WordBytes
 	p.shareBlock(s)
@@ -39,7 +39,7 @@ func (p *prober) moveBlock(s *model.Span) {
 }
 
 // shareBlock points the next offset of the same type at the span's block.
-func (p *prober) shareBlock(s *model.Span) {
+func (p *damager) shareBlock(s *model.Span) {
 	later := p.offsets(func(other *model.Span) bool {
 		return other.Base == s.Base && other.Start > s.Start && p.typeAt(other) == p.typeAt(s)
 	})
@@ -49,7 +49,7 @@ func (p *prober) shareBlock(s *model.Span) {
 	}
 }
 
-func (p *prober) offsets(keep func(*model.Span) bool) (spans []*model.Span) {
+func (p *damager) offsets(keep func(*model.Span) bool) (spans []*model.Span) {
 	for i := range p.trace.Spans {
 		if s := &p.trace.Spans[i]; s.Role == model.RoleOffset && keep(s) {
 			spans = append(spans, s)
@@ -59,7 +59,7 @@ func (p *prober) offsets(keep func(*model.Span) bool) (spans []*model.Span) {
 }
 
 // withOtherData returns the wire with one bit changed in each atom between two addresses.
-func (p *prober) withOtherData(from, to int) (wire []byte, differs bool) {
+func (p *damager) withOtherData(from, to int) (wire []byte, differs bool) {
 	wire = slices.Clone(p.wire)
 	for i := range p.trace.Spans {
 		s := &p.trace.Spans[i]

@@ -7,16 +7,16 @@ import (
 	"example.com/abicheck/model"
 )
 
-// A Defect is a damage at a sort of node, in the names that a [Probe] has for them.
+// A Defect is a damage at a sort of node, in the names that a [DamagedWire] has for them.
 type Defect struct {
 	Damage Damage
 	Place  string
 }
 
-// Further returns the other damages that a lenient decoder meets in the probe's wire. A changed offset or length
+// Further returns the other damages that a lenient decoder meets in the damaged wire's wire. A changed offset or length
 // makes it read words that were written for other nodes, so an address may be read as a dirty uint8.
-func (p Probe) Further(n *model.Node) (found []Defect) {
-	decoder := model.Decoder{Policy: model.Lenient, Work: ProbeWork, Trace: &model.Trace{}}
+func (p DamagedWire) Further(n *model.Node) (found []Defect) {
+	decoder := model.Decoder{Policy: model.Lenient, Work: WireWork, Trace: &model.Trace{}}
 	_, _ = decoder.Decode(n, p.Wire) // what it read before any refusal counts too
 	for _, s := range decoder.Trace.Spans {
 		isInWire := s.Start >= 0 && s.Start+s.Len <= len(p.Wire)
