@@ -11,14 +11,19 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/abicheck/internal/core/claim"
 	"example.com/abicheck/internal/dev/testenv"
 	"example.com/abicheck/laws"
+	"example.com/abicheck/model"
 )
 
 var (
 	// A sh block is a script that must pass. A console block is one command, and lines that it must print.
 	block = regexp.MustCompile("(?s)```(sh|console)\n(.*?)```")
-	link  = regexp.MustCompile(`\]\(([^)#:]+)[^):]*\)`)
+	// A link has a file, an anchor or both.
+	link        = regexp.MustCompile(`\]\(([^)#:]*)(?:#([^):]*))?\)`)
+	heading     = regexp.MustCompile(`(?m)^#+ (.*?)\r?$`)
+	punctuation = regexp.MustCompile(`[^\w -]`)
 )
 
 func pages() []string { return append(testenv.Must(filepath.Glob("docs/*.md")), "README.md") }
@@ -90,14 +95,57 @@ func TestTheGlossaryHasEveryLaw(t *testing.T) {
 	}
 }
 
+func TestTheGlossaryHasEveryNameThatAReportPrints(t *testing.T) {
+	var names []string
+	for _, dialect := range model.Dialects() {
+		names = append(names, dialect.String())
+	}
+	for _, policy := range model.NamedPolicies() {
+		names = append(names, policy.String())
+	}
+	for _, leniency := range model.Leniencies() {
+		names = append(names, leniency.String())
+	}
+	for obligation := range claim.All.Each() {
+		names = append(names, obligation.Name())
+	}
+	glossary := testenv.Must(os.ReadFile("docs/glossary.md"))
+	for _, name := range names {
+		if !regexp.MustCompile("[ `]" + regexp.QuoteMeta(name) + "[ `,.]").Match(glossary) {
+			t.Errorf("it lacks %q", name)
+		}
+	}
+}
+
 func TestLinksLeadSomewhere(t *testing.T) {
 	for _, page := range pages() {
 		for _, m := range link.FindAllStringSubmatch(string(testenv.Must(os.ReadFile(page))), -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(page), m[1])); err != nil {
+			target, anchor := page, m[2]
+			if m[1] != "" {
+				target = filepath.Join(filepath.Dir(page), m[1])
+			}
+			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s: %v", page, err)
+			} else if anchor != "" && !hasAnchor(target, anchor) {
+				t.Errorf("%s: %s has no #%s", page, target, anchor)
 			}
 		}
 	}
+}
+
+// hasAnchor reports whether the page has a heading that GitHub gives this anchor, or an element with it as its id.
+func hasAnchor(page, anchor string) bool {
+	text := string(testenv.Must(os.ReadFile(page)))
+	if strings.Contains(text, `id="`+anchor+`"`) {
+		return true
+	}
+	for _, m := range heading.FindAllStringSubmatch(text, -1) {
+		words := punctuation.ReplaceAllString(strings.ToLower(m[1]), "")
+		if strings.ReplaceAll(words, " ", "-") == anchor {
+			return true
+		}
+	}
+	return false
 }
 
 // layers has the folders from the lowest up. A package imports its own folder and those of lower layers.
