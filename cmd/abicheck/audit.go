@@ -75,7 +75,7 @@ bytecode; abidiff contract runs that.`,
 		if err != nil {
 			return err
 		}
-		if err := writeEither(out, r, func() string { return r.Text(a.list || typed) }); err != nil {
+		if err := writeEither(out, r, r.Document(a.list || typed)); err != nil {
 			return err
 		}
 		return exitFor(r.Verdict)

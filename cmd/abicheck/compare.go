@@ -71,7 +71,7 @@ in words and gas. Selectors and tags are compared too.`,
 		if err != nil {
 			return err
 		}
-		switch err := writeEither(out, r, r.Text); {
+		switch err := writeEither(out, r, r.Document()); {
 		case err != nil:
 			return err
 		case r.Verdict == compare.Differ && f.exitCode:

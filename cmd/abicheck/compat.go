@@ -56,11 +56,7 @@ from old to new, and return data, logs and errors from new to old. Two types are
 			return err
 		}
 		r.Accept(known)
-		text := r.Text
-		if out.format == "markdown" {
-			text = r.Markdown
-		}
-		if err := writeEither(out, r, text); err != nil {
+		if err := writeEither(out, r, r.Document()); err != nil {
 			return err
 		}
 		return map[compat.Verdict]error{compat.Breaking: cli.Failed, compat.Incomplete: cli.Incomplete}[r.Verdict]

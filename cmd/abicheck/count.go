@@ -31,16 +31,14 @@ func countCommand() *cobra.Command {
 			Cases   string           `json:"cases"`
 			ByDepth []laws.DepthSize `json:"byDepth,omitempty"`
 		}{scope.Types, scope.Cases, scope.ByDepth}
-		return writeEither(out, counts, func() string {
-			rows := [][]string{{"depth", "types", "cases"}}
-			for _, d := range scope.ByDepth {
-				rows = append(rows, []string{strconv.Itoa(d.Depth), markup.Grouped(d.Types), markup.Grouped(d.Cases)})
-			}
-			if len(scope.ByDepth) == 0 {
-				rows = append(rows, []string{scope.Depth, scope.Types, scope.Cases})
-			}
-			return markup.Table("", rows)
-		})
+		table := markup.Table{Header: []string{"depth", "types", "cases"}}
+		for _, d := range scope.ByDepth {
+			table.Add(strconv.Itoa(d.Depth), markup.Grouped(d.Types), markup.Grouped(d.Cases))
+		}
+		if len(scope.ByDepth) == 0 {
+			table.Add(scope.Depth, scope.Types, scope.Cases)
+		}
+		return writeEither(out, counts, markup.Document{Blocks: markup.Group{table}})
 	}
 	return cmd
 }

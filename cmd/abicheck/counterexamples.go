@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -27,17 +26,17 @@ func counterexamplesCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		var text strings.Builder
+		var d markup.Document
 		if len(args) == 1 {
 			entries = slices.DeleteFunc(entries, func(e counterexamples.Entry) bool { return e.Name != args[0] })
 			if len(entries) == 0 {
 				return fmt.Errorf("the corpus has no entry %q: `abicheck counterexamples` lists them", args[0])
 			}
-			text.WriteString(report.Exhibit("", &entries[0].Exhibit) + "\n")
+			d.Blocks.Add(report.Exhibit(&entries[0].Exhibit))
 		}
 		var (
-			rows [][]string
-			exit error
+			outcomes markup.Table
+			exit     error
 		)
 		for _, e := range entries {
 			outcome := "fails as recorded"
@@ -48,9 +47,10 @@ func counterexamplesCommand() *cobra.Command {
 			if err := e.Replay(rules); err != nil {
 				outcome, exit = "CHANGED: "+err.Error(), cli.Failed
 			}
-			rows = append(rows, []string{e.Name, e.Law, outcome})
+			outcomes.Add(e.Name, e.Law, outcome)
 		}
-		if err := cli.Print(text.String() + markup.Table("", rows)); err != nil {
+		d.Blocks.Add(outcomes)
+		if err := cli.Print(d.Text()); err != nil {
 			return err
 		}
 		return exit

@@ -68,13 +68,17 @@ func decodeCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return writeEither(out, result, func() string { return result.text(m.picked) })
+		if out.format == "json" {
+			return writeJSON(out, result)
+		}
+		result.sayTheRest(m.picked)
+		return cli.Write(out.path, []byte(result.Value+"\n"))
 	}
 	return cmd
 }
 
-// text returns the value alone, for scripts, and says the rest on standard error.
-func (d *decoded) text(picked bool) string {
+// sayTheRest uses standard error, since scripts take standard output for the value alone.
+func (d *decoded) sayTheRest(picked bool) {
 	if picked {
 		cli.Say("abicheck", d.Subject)
 	}
@@ -84,7 +88,6 @@ func (d *decoded) text(picked bool) string {
 	for _, reading := range d.Readings {
 		cli.Say("abicheck", "decoders disagree on this wire; under "+markup.Clip(reading.String(), 1000))
 	}
-	return d.Value + "\n"
 }
 
 func (m message) decode(decoder *model.Decoder) (*decoded, error) {

@@ -22,7 +22,7 @@ is wrong or the dialect's own policy refuses the wire or a call in it.`,
 		Args: cobra.RangeArgs(1, 2),
 	}
 	var fieldTexts []string
-	flags, out := addSubjectFlags(addDialectFlag(cmd).withRules()), addOutputFlags(cmd, explain.Formats...)
+	flags, out := addSubjectFlags(addDialectFlag(cmd).withRules()), addOutputFlags(cmd, "text", "json", "html")
 	flags.addTopicFlag()
 	cmd.Flags().StringArrayVar(&fieldTexts, "field", nil,
 		"open the bytes at a path as a signature, given as `PATH=SIGNATURE`; repeatable, and [*] is any element")
@@ -48,10 +48,7 @@ is wrong or the dialect's own policy refuses the wire or a call in it.`,
 		if err != nil {
 			return err
 		}
-		data, err := x.Render(out.format)
-		if err == nil {
-			err = cli.Write(out.path, data)
-		}
+		err = writeEither(out, x, x.Document())
 		if err == nil && x.Refused {
 			return cli.Failed
 		}

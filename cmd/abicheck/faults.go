@@ -26,7 +26,7 @@ func faultsCommand() *cobra.Command {
 	cmd.RunE = func(*cobra.Command, []string) error {
 		var (
 			list []listedFault
-			text strings.Builder
+			d    markup.Document
 		)
 		faults := counterexamples.Faults()
 		if *far {
@@ -44,12 +44,12 @@ func faultsCommand() *cobra.Command {
 				breaks += ", with " + strings.Join(entry.Args, " ")
 			}
 			list = append(list, entry)
-			text.WriteString(f.Name + ": " + breaks + "\n" + markup.Wrap("    ", f.About))
+			d.Blocks.Add(markup.Card(f.Name+": "+breaks, markup.Paragraph(f.About)))
 		}
 		if !*far {
-			text.WriteString("\n`abicheck faults --far` lists those that only `abicheck prove` finds.\n")
+			d.Conclusion = "`abicheck faults --far` lists those that only `abicheck prove` finds."
 		}
-		return writeEither(out, list, text.String)
+		return writeEither(out, list, d)
 	}
 	return cmd
 }

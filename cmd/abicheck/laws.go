@@ -14,14 +14,15 @@ func lawsCommand() *cobra.Command {
 		Example: "  abicheck laws --format json", Args: cobra.NoArgs}
 	out := addOutputFlags(cmd, "text", "json")
 	cmd.RunE = func(*cobra.Command, []string) error {
-		return writeEither(out, laws.All(), func() (text string) {
-			for _, law := range laws.All() {
-				if text += law.Name + "\n" + markup.Wrap("    ", law.Statement); law.Hypotheses != nil {
-					text += markup.Wrap("    Given: ", strings.Join(law.Hypotheses, "; ")+".")
-				}
+		var d markup.Document
+		for _, law := range laws.All() {
+			card := markup.Card(law.Name, markup.Paragraph(law.Statement))
+			if law.Hypotheses != nil {
+				card.Blocks.Add(markup.Notes("Given", strings.Join(law.Hypotheses, "; ")+"."))
 			}
-			return text
-		})
+			d.Blocks.Add(card)
+		}
+		return writeEither(out, laws.All(), d)
 	}
 	return cmd
 }

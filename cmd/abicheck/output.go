@@ -23,11 +23,15 @@ func addOutputFlags(cmd *cobra.Command, formats ...string) *output {
 	return o
 }
 
-// writeEither writes v as JSON, or else the text.
-func writeEither[T any](o *output, v T, text func() string) error {
-	if o.format != "json" {
-		return cli.Write(o.path, []byte(text()))
+// writeEither writes v as JSON, or else the document.
+func writeEither[T any](o *output, v T, d markup.Document) error {
+	if o.format == "json" {
+		return writeJSON(o, v)
 	}
+	return cli.Write(o.path, []byte(d.Render(markup.Format(o.format))))
+}
+
+func writeJSON[T any](o *output, v T) error {
 	data, err := markup.JSON(v)
 	if err != nil {
 		return err

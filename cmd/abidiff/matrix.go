@@ -105,7 +105,7 @@ func compareAll(ctx context.Context, runs []*run, out string) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(cli.Print(m.Summary()+"The comparison is in "+out+".\n"), exitFor(m.Verdict))
+	return cmp.Or(cli.Print(m.Summary.Text()+"The comparison is in "+out+".\n"), exitFor(m.Verdict))
 }
 
 // writeMatrix takes the reports of the first runs.
@@ -115,7 +115,6 @@ func writeMatrix(reports []*diff.Report, runs []*run, out string) (*matrix.Matri
 		notRun = append(notRun, filepath.Base(r.out))
 	}
 	m := matrix.New(reports, notRun...)
-	page, err := m.HTML()
-	return m, errors.Join(err, cli.Write(filepath.Join(out, "matrix.html"), page),
-		cli.Write(filepath.Join(out, "matrix.md"), []byte(m.Markdown())))
+	return m, errors.Join(cli.Write(filepath.Join(out, "matrix.html"), []byte(m.Report.HTML())),
+		cli.Write(filepath.Join(out, "matrix.md"), []byte(m.Report.Markdown())))
 }

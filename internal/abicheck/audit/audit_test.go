@@ -23,15 +23,15 @@ const oneFunction = `["function set(bool on)"]`
 func TestASoundFunctionHoldsAndShowsItsOtherWires(t *testing.T) {
 	report := auditOf(t.Context(), model.Solidity.Rules(), oneFunction)
 	if report.Verdict != laws.Holds || len(report.Sources[0].Items[0].Malleable) == 0 {
-		t.Error(report.Text(true))
+		t.Error(report.Document(true).Text())
 	}
 }
 
 func TestTwoFunctionsWithOneSelectorCollide(t *testing.T) {
 	report := auditOf(t.Context(), model.Solidity.Rules(),
 		`["function burn(uint256)", "function collate_propagate_storage(bytes16)"]`)
-	if report.Verdict != laws.Violated || !strings.Contains(report.Text(false), "0x42966c68") {
-		t.Error(report.Text(false))
+	if report.Verdict != laws.Violated || !strings.Contains(report.Document(false).Text(), "0x42966c68") {
+		t.Error(report.Document(false).Text())
 	}
 }
 
@@ -39,7 +39,7 @@ func TestFaultyRulesAreViolatedOnTheContractsOwnTypes(t *testing.T) {
 	rules := model.Solidity.Rules()
 	rules.Bool.Decode = func(r *model.Reader, at int) { r.Atom(at).Clear() }
 	if report := auditOf(t.Context(), rules, oneFunction); report.Verdict != laws.Violated {
-		t.Error(report.Text(false))
+		t.Error(report.Document(false).Text())
 	}
 }
 
@@ -47,6 +47,6 @@ func TestAStoppedAuditIsIncomplete(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	stop()
 	if report := auditOf(ctx, model.Solidity.Rules(), oneFunction); report.Verdict != laws.Incomplete {
-		t.Error(report.Text(false))
+		t.Error(report.Document(false).Text())
 	}
 }

@@ -3,7 +3,6 @@ package audit
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"example.com/abicheck/internal/abicheck/explain"
@@ -18,88 +17,81 @@ const scope = "T1 is checked at word and byte offsets, in the model, for every v
 const aboutWays = "Each way to be malleable is a second wire that decodes to the same value; " +
 	"positions count from after the selector."
 
-// Text gives the findings and a summary. With list it also gives every item.
-func (r *Report) Text(list bool) string {
-	var b strings.Builder
+// Document gives the findings and a summary. With list it also gives every item.
+func (r *Report) Document(list bool) markup.Document {
+	var d markup.Document
 	items, compared := 0, 0
 	for _, source := range r.Sources {
-		heading := "== " + markup.Plain(strings.TrimSpace(source.Name+" "+source.Contract)) + "\n\n"
+		chapter := markup.Chapter(strings.TrimSpace("== " + source.Name + " " + source.Contract))
 		for _, item := range source.Items {
 			if list || item.isInDoubt() {
-				b.WriteString(heading + item.text(list) + "\n")
-				heading = ""
+				chapter.Blocks.Add(item.card(list))
 			}
 		}
-		items, compared = items+len(source.Items), compared+source.CompilerSelectors
+		d.Blocks.Add(chapter)
+		items += len(source.Items)
+		compared += source.CompilerSelectors
 	}
-	for _, collision := range r.Collisions {
-		b.WriteString(markup.Wrap("COLLISION: ", collision))
-	}
-	for _, problem := range r.Unread {
-		b.WriteString(markup.Wrap("NOT READ: ", problem))
-	}
+	end := markup.Group{markup.Notes("COLLISION", r.Collisions...), markup.Notes("NOT READ", r.Unread...)}
 	if r.Stopped != "" {
-		b.WriteString(markup.Wrap("STOPPED: ", r.Stopped+", after "+markup.Count(items, "item")+"."))
+		end.Add(markup.Notes("STOPPED", r.Stopped+", after "+markup.Count(items, "item")+"."))
 	}
-	b.WriteString(markup.Wrap("", scope))
+	end.Add(markup.Paragraph(scope))
 	if r.Rules != "" {
-		b.WriteString(markup.Wrap("", fmt.Sprintf("The rules are those of %s, as %s changes them.",
-			r.Dialect, r.Rules)))
+		end.Add(markup.Paragraph(fmt.Sprintf("The rules are those of %s, as %s changes them.", r.Dialect, r.Rules)))
 	}
 	if list {
-		b.WriteString(markup.Wrap("", aboutWays))
+		end.Add(markup.Paragraph(aboutWays))
 	}
 	if r.Compared != "" {
-		b.WriteString(markup.Wrap("", fmt.Sprintf("Read %s, and passed over %s and %s with no ABI. "+
+		end.Add(markup.Paragraph(fmt.Sprintf("Read %s, and passed over %s and %s with no ABI. "+
 			"Selectors were compared %s, and %s of them with the compiler's own. --list shows each function. "+
 			"To learn whether a contract's code accepts other wires, and whether that matters, run `abidiff contract`.",
 			markup.Count(len(r.Sources), "contract"), markup.Count(r.Copies, "duplicate"),
-			markup.Count(r.Skipped, "file"),
-			r.Compared, markup.Grouped(strconv.Itoa(compared)))))
+			markup.Count(r.Skipped, "file"), r.Compared, markup.Number(compared))))
 	}
-	return b.String() + "\n" + map[laws.Verdict]string{
-		laws.Holds: "HOLDS within this scope for " + markup.Count(items, "item") +
-			", and no selectors or tags collide.\n",
-		laws.Violated:   "VIOLATED: see the collisions and counterexamples above.\n",
-		laws.Incomplete: "INCOMPLETE: nothing collides in what was read, but see above for what was left out.\n",
+	d.Blocks.Add(end)
+	d.Conclusion = map[laws.Verdict]string{
+		laws.Holds:      "HOLDS within this scope for " + markup.Count(items, "item") + ", and no selectors or tags collide.",
+		laws.Violated:   "VIOLATED: see the collisions and counterexamples above.",
+		laws.Incomplete: "INCOMPLETE: nothing collides in what was read, but see above for what was left out.",
 	}[r.Verdict]
+	return d
 }
 
 func (item Item) isInDoubt() bool {
 	return slices.ContainsFunc(item.RoundTrip, func(c Checked) bool { return c.Counterexample != nil || c.Steps == 0 })
 }
 
-func (item Item) text(withExamples bool) string {
-	var b strings.Builder
-	line := func(label, text string) { fmt.Fprintf(&b, "  %-12s %s\n", label, text) }
-	b.WriteString(strings.TrimSpace(item.Kind+" "+markup.Plain(item.Signature)+"  "+item.Selector) + "\n")
+func (item Item) card(withExamples bool) markup.Section {
+	var f markup.Facts
 	for _, c := range item.RoundTrip {
 		switch {
 		case c.Counterexample != nil:
-			line(c.Part, "T1 is VIOLATED:\n"+report.Exhibit("    ", c.Counterexample))
+			f = append(f, markup.Fact{Label: c.Part, Line: markup.Paragraph("T1 is VIOLATED:"),
+				Under: report.Exhibit(c.Counterexample)})
 		case c.Steps == 0:
-			line(c.Part, "T1 is not established: the type is too wide for the induction, or a step of it failed; "+
+			f.Add(c.Part, "T1 is not established: the type is too wide for the induction, or a step of it failed; "+
 				markup.Count(c.Sampled, "random value")+" passed")
 		default:
-			line(c.Part, "T1 holds, in "+markup.Count(c.Steps, "step"))
+			f.Add(c.Part, "T1 holds, in "+markup.Count(c.Steps, "step"))
 		}
 	}
-	if !withExamples {
-		return b.String()
+	if withExamples {
+		f = append(f, item.examples()...)
 	}
-	if item.Example != "" {
-		line("encoding", item.Example)
-	}
+	return markup.Card(item.Kind+" "+item.Signature+"  "+item.Selector, f)
+}
+
+func (item Item) examples() (f markup.Facts) {
+	f.AddAs(markup.Notation, "encoding", item.Example)
 	for _, way := range item.Malleable {
-		accept := make([]string, len(way.AcceptedBy))
-		for i, p := range way.AcceptedBy {
-			accept[i] = explain.Named(p)
-		}
-		line(way.Leniency.String(), "malleable: "+way.Change+"; accepted by "+strings.Join(accept, ", "))
-		line("", way.Wire)
+		f.AddAs(markup.Data, way.Leniency.String(),
+			"malleable: "+way.Change+"; accepted by "+explain.Names(way.AcceptedBy))
+		f.AddAs(markup.Notation, "", way.Wire)
 		if way.Of != "" {
-			line("", "in place of "+way.Of)
+			f.AddAs(markup.Notation, "", "in place of "+way.Of)
 		}
 	}
-	return b.String()
+	return f
 }

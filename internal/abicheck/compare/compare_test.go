@@ -130,7 +130,7 @@ func TestAWireThatOnlyOneSideCanHoldIsADifference(t *testing.T) {
 		return stock(w, at, cursor) }`)
 	r := compared(t, stock(model.Solcore), huge, 1)
 	if !slices.Equal(rulesOf(r), []string{"Array"}) || r.Effects[0].NoWire[1] == "" {
-		t.Error(r.Text())
+		t.Error(r.Document().Text())
 	}
 }
 
@@ -148,6 +148,6 @@ func TestATypeThatOnlyOneSideCanLayOutIsIncomplete(t *testing.T) {
 		if parts[0].Dynamic { return model.Boxed(false, 1<<40) }
 		return stock(parts, size) }`)
 	if r := compared(t, stock(model.Solcore), wide, 1); r.Verdict != Incomplete || r.TooWide == 0 || r.LeftOut > 0 {
-		t.Error(r.Text())
+		t.Error(r.Document().Text())
 	}
 }

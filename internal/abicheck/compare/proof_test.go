@@ -55,14 +55,14 @@ func (c farChange) check(t *testing.T) {
 	const maxParts = 5
 	before, after := stock(c.dialect), changed(c.dialect, c.body)
 	if r := compared(t, before, after, 2); r.Verdict != Same {
-		t.Errorf("without a proof: %s", r.Text())
+		t.Errorf("without a proof: %s", r.Document().Text())
 	}
 	r := proved(t, before, after, maxParts)
 	if !slices.Equal(rulesOf(r), []string{c.rule}) || r.Proof.Undecided != nil || len(r.Proof.Equal) < 10 {
-		t.Fatal(r.Text())
+		t.Fatal(r.Document().Text())
 	}
 	if smallest := r.Differences[0][0]; !strings.Contains(smallest.Type+" = "+smallest.Value, c.shows) {
-		t.Error(r.Text())
+		t.Error(r.Document().Text())
 	}
 }
 
@@ -129,7 +129,7 @@ var respelled = arrayWith("w.Len()") + `
 func TestARespellingIsProvedEqual(t *testing.T) {
 	r := proved(t, stock(model.Solcore), changed(model.Solcore, respelled), 3)
 	if r.Verdict != Proved {
-		t.Fatal(r.Text())
+		t.Fatal(r.Document().Text())
 	}
 	for _, form := range model.Solcore.Forms() {
 		isListed := func(name string) bool { return strings.HasPrefix(name, strings.TrimSuffix(form.Name, "N")) }
@@ -151,7 +151,7 @@ func TestWhatAProofLeavesOpenIsNotProved(t *testing.T) {
 		Incomplete: arrayWith("w.Len() % (1<<32)"),
 	} {
 		if r := proved(t, stock(model.Solcore), changed(model.Solcore, body), 2); r.Verdict != want {
-			t.Errorf("want %s:\n%s", want, r.Text())
+			t.Errorf("want %s:\n%s", want, r.Document().Text())
 		}
 	}
 }
@@ -160,7 +160,7 @@ func TestSolcoreAndSolidityAgreeOnWhatTheyShare(t *testing.T) {
 	r := proved(t, stock(model.Solcore), stock(model.Solidity), 3)
 	want := "word bool address bytes32 bytes string array argument list of 0 to 3 members tuple of 0 to 3 members"
 	if strings.Join(r.Proof.Equal, " ") != want || !slices.Equal(r.Proof.Differ, []string{"bytes4"}) {
-		t.Error(r.Text())
+		t.Error(r.Document().Text())
 	}
 }
 
@@ -170,7 +170,7 @@ func TestAChainOfPairsIsRunAgainstATuple(t *testing.T) {
 	r := proved(t, changed(model.Solcore, onlyIf("Pair", "w.Frame().Dynamic && w.Part(0).Head > 40")),
 		stock(model.Solidity), 3)
 	if !slices.Contains(r.Proof.Differ, "dynamic tuple of 2 to 3 members") || r.Proof.Undecided != nil {
-		t.Error(r.Text())
+		t.Error(r.Document().Text())
 	}
 }
 
@@ -203,10 +203,10 @@ func TestEachExampleDiffersOnlyWhereItsProofIsOpen(t *testing.T) {
 		o := optionsOf(stock(model.Solcore), rules, 2)
 		o.Proof = proofOf(t, stock(model.Solcore), rules, 3)
 		if r := testenv.Must(Run(t.Context(), o)); r.Proof.Differ == nil || r.Proof.Undecided != nil {
-			t.Errorf("%s:\n%s", example.Name, r.Text())
+			t.Errorf("%s:\n%s", example.Name, r.Document().Text())
 		}
 		if r := proved(t, rules, loaded(model.Solcore, example.Source), 3); r.Verdict != Proved {
-			t.Errorf("%s against itself:\n%s", example.Name, r.Text())
+			t.Errorf("%s against itself:\n%s", example.Name, r.Document().Text())
 		}
 	}
 }
@@ -230,7 +230,7 @@ func TestEachPlantedFaultInAnEncoderIsCaught(t *testing.T) {
 		r := proved(t, stock(fault.Dialect), rules, 3)
 		isCaught := r.Verdict == Differ && r.Proof.Differ != nil
 		if isCaught == slices.Contains(keepTheBytes, fault.Name) || r.Proof.Undecided != nil {
-			t.Errorf("%s:\n%s", fault.Name, r.Text())
+			t.Errorf("%s:\n%s", fault.Name, r.Document().Text())
 		}
 		if isCaught {
 			caught++
@@ -256,6 +256,6 @@ func TestALayoutThatPanicsLeavesBothSortsOpen(t *testing.T) {
 			if parts[0].Dynamic && parts[0].Head > 40 { return stock(parts, parts[1].Head) }
 			return stock(parts, size) }`), 2)
 	if slices.ContainsFunc(r.Proof.Equal, func(name string) bool { return strings.HasSuffix(name, "tup") }) {
-		t.Error(r.Text())
+		t.Error(r.Document().Text())
 	}
 }

@@ -3,7 +3,6 @@ package compare
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"example.com/abicheck/internal/common/interp"
@@ -18,34 +17,33 @@ const (
 	maxRows  = 16
 )
 
-// Text lays the differences out with their wires side by side.
-func (r *Report) Text() string {
-	var b strings.Builder
-	b.WriteString(markup.Wrap("", r.scope()))
-	for i, d := range r.Differences {
-		b.WriteString("\n" + r.difference(d, r.Effects[i]))
+// Document lays the differences out with their wires side by side.
+func (r *Report) Document() markup.Document {
+	d := markup.Document{Conclusion: r.summary()}
+	d.Blocks.Add(markup.Paragraph(r.scope()))
+	for i, samples := range r.Differences {
+		d.Blocks.Add(r.difference(samples, r.Effects[i]))
 	}
 	for _, h := range r.Hashes {
-		b.WriteString("\n" + r.hash(h))
+		d.Blocks.Add(r.hash(h))
 	}
-	if r.Proof != nil {
-		b.WriteString("\n" + r.proof())
-	}
-	b.WriteString("\n")
+	d.Blocks.Add(r.proof(), r.notes())
+	return d
+}
+
+func (r *Report) notes() (notes markup.Group) {
 	if len(r.NotRun) > 0 {
-		b.WriteString(markup.Wrap("No case was run of: ", strings.Join(r.NotRun, ", ")+"."))
+		notes.Add(markup.Notes("No case was run of", strings.Join(r.NotRun, ", ")+"."))
 	}
 	if r.TooWide > 0 {
-		b.WriteString(markup.Wrap("UNDECIDED: ", markup.Count(r.TooWide, "case")+
-			", whose layout passes a limit on one side alone."))
+		cases := markup.Count(r.TooWide, "case")
+		notes.Add(markup.Notes("UNDECIDED", cases+", whose layout passes a limit on one side alone."))
 	}
-	for _, note := range r.Notes {
-		b.WriteString(markup.Wrap("Note: ", note))
-	}
+	notes.Add(markup.Notes("Note", r.Notes...))
 	if r.Stopped != "" {
-		b.WriteString(markup.Wrap("STOPPED: ", r.Stopped+"."))
+		notes.Add(markup.Notes("STOPPED", r.Stopped+"."))
 	}
-	return b.String() + r.summary() + "\n"
+	return notes
 }
 
 func (r *Report) isOneLanguage() bool {
@@ -72,48 +70,47 @@ func (r *Report) scope() string {
 	return text + " Found, as the smallest for each rule: " + markup.Count(len(r.Differences), "difference") + "."
 }
 
-func (r *Report) difference(d [2]laws.Sample, e Effect) string {
-	var b strings.Builder
-	var cases [][]string
+func (r *Report) difference(d [2]laws.Sample, e Effect) markup.Section {
+	var cases markup.Table
 	for side, sample := range d {
-		cases = append(cases, []string{r.Names[side], markup.Clip(sample.Type+" = "+sample.Value, maxShown)})
+		cases.Add(r.Names[side], markup.Clip(sample.Type+" = "+sample.Value, maxShown))
 	}
-	b.WriteString("== " + e.Rule + "\n" + markup.Table("", cases))
+	blocks := markup.Group{cases}
 	for side, why := range e.NoWire {
 		if why != "" {
-			b.WriteString(markup.Wrap("  ", r.Names[side]+" writes no wire: "+why+"."))
+			blocks.Add(markup.Paragraph(r.Names[side] + " writes no wire: " + why + "."))
 		}
 	}
 	if e.NoWire == [2]string{} {
 		words := wiretable.SideBySide(r.Names[0], r.Names[1], d[0].Wire, d[1].Wire)
-		b.WriteString(markup.Table("  ", nearDifference(words)) + e.cost())
+		blocks.Add(markup.TableOf(words[0], nearDifference(words[1:])), e.cost())
 	}
 	for side, reader := range e.Readers {
 		if reader.Smallest != nil || len(reader.Counts) > 0 {
-			b.WriteString(markup.Wrap("  ", r.reader(side, reader)))
+			blocks.Add(markup.Paragraph(r.reader(side, reader)))
 		}
 	}
-	return b.String()
+	return markup.Chapter("== "+e.Rule, blocks)
 }
 
-// nearDifference keeps a table's heading, and the rows around the first that differs.
+// nearDifference keeps the rows around the first that differs.
 func nearDifference(rows [][]string) [][]string {
 	if len(rows) <= maxRows {
 		return rows
 	}
 	first := slices.IndexFunc(rows, func(row []string) bool { return row[len(row)-1] != "" })
-	from := max(1, min(first-maxRows/4, len(rows)-maxRows))
-	return slices.Concat(rows[:1], rows[from:from+maxRows], [][]string{{"..."}})
+	from := max(0, min(first-maxRows/4, len(rows)-maxRows))
+	return append(rows[from:from+maxRows], []string{"..."})
 }
 
-func (e Effect) cost() string {
-	text := fmt.Sprintf("  Cost: %s and %d gas of calldata before, and %s and %d gas after.\n",
-		markup.Count(e.Words[0], "word"), e.Gas[0], markup.Count(e.Words[1], "word"), e.Gas[1])
+func (e Effect) cost() markup.Group {
+	lines := markup.Group{markup.Paragraph(fmt.Sprintf("Cost: %s and %d gas of calldata before, and %s and %d gas after.",
+		markup.Count(e.Words[0], "word"), e.Gas[0], markup.Count(e.Words[1], "word"), e.Gas[1]))}
 	if e.Cases > 1 {
-		text += fmt.Sprintf("  Over %s: %s words, and %s gas.\n", markup.Count(e.Cases, "case"),
-			signedRange(e.ExtraWords), signedRange(e.ExtraGas))
+		lines.Add(markup.Paragraph(fmt.Sprintf("Over %s: %s words, and %s gas.", markup.Count(e.Cases, "case"),
+			signedRange(e.ExtraWords), signedRange(e.ExtraGas))))
 	}
-	return text
+	return lines
 }
 
 func signedRange(ends [2]int) string {
@@ -136,8 +133,8 @@ func (r *Report) reader(side int, reader Reader) string {
 		text += " reads the other's wire right."
 	}
 	if counts := reader.Counts; counts[Misread]+counts[Refused]+counts[Right] > 1 {
-		count := func(o Outcome) string { return markup.Grouped(strconv.Itoa(counts[o])) }
-		text += fmt.Sprintf(" In all: %s misread, %s refused, %s right.", count(Misread), count(Refused), count(Right))
+		text += fmt.Sprintf(" In all: %s misread, %s refused, %s right.",
+			markup.Number(counts[Misread]), markup.Number(counts[Refused]), markup.Number(counts[Right]))
 	}
 	if m := reader.Misread; m != nil {
 		written := markup.Clip(m.Type+" = "+m.Value, maxShown)
@@ -146,10 +143,10 @@ func (r *Report) reader(side int, reader Reader) string {
 	return text
 }
 
-func (r *Report) hash(h Hash) string {
-	var rows [][]string
+func (r *Report) hash(h Hash) markup.Section {
+	var sides markup.Table
 	for side, name := range r.Names {
-		rows = append(rows, []string{name, h.Of[side], "hashes " + h.Preimages[side], h.Values[side]})
+		sides.Add(name, h.Of[side], "hashes "+h.Preimages[side], h.Values[side])
 	}
 	heading := "== The same " + string(h.Kind)
 	switch {
@@ -158,34 +155,36 @@ func (r *Report) hash(h Hash) string {
 	case h.differs():
 		heading = "== Another tag, so such a constructor is not recognized"
 	}
-	return heading + "\n" + markup.Table("", rows)
+	return markup.Chapter(heading, sides)
 }
 
-func (r *Report) proof() string {
-	var b strings.Builder
+func (r *Report) proof() (blocks markup.Group) {
 	p := r.Proof
-	b.WriteString("== The proof, by " + markup.Plain(p.Solver) + "\n")
-	list := func(label string, items []string) {
+	if p == nil {
+		return nil
+	}
+	list := func(title string, items []string) {
 		if len(items) > 0 {
-			b.WriteString(markup.Wrap("", label+":") + markup.Wrap("  ", strings.Join(items, "; ")+"."))
+			blocks.Add(markup.Part(title+":", markup.Paragraph(strings.Join(items, "; ")+".")))
 		}
 	}
+	blocks.Add(markup.Paragraph("== The proof, by " + p.Solver))
 	list("The bytes are equal for every value of every type that is built from", p.Equal)
-	b.WriteString("A word that no rule writes counts as zero.\n")
+	blocks.Add(markup.Paragraph("A word that no rule writes counts as zero."))
 	switch {
 	case !r.isOneLanguage():
-		b.WriteString(markup.Wrap("", "Solcore's tup of a chain of pairs is the tuple of those members. "+
+		blocks.Add(markup.Paragraph("Solcore's tup of a chain of pairs is the tuple of those members. " +
 			"A pair or struct with no tup around it is left out, and so is an array that holds one."))
 	case r.Dialects[0] != r.Dialects[1]:
-		b.WriteString(markup.Wrap("", "For an enum, that is so if its constructors have the same tags on both sides."))
+		blocks.Add(markup.Paragraph("For an enum, that is so if its constructors have the same tags on both sides."))
 	}
 	list(fmt.Sprintf("That is shown only for up to %d turns of the loops at", interp.Unrolled), p.Unrolled)
 	list("Left out, since the rule differs", p.Differ)
 	list("Left out, since only one side has it", p.Unshared)
 	for _, u := range p.Undecided {
-		b.WriteString(markup.Wrap("UNDECIDED: ", u.Form+". No case on the real codecs confirms a difference. "+u.Why))
+		blocks.Add(markup.Notes("UNDECIDED", u.Form+". No case on the real codecs confirms a difference. "+u.Why))
 	}
-	return b.String()
+	return blocks
 }
 
 func (r *Report) summary() string {

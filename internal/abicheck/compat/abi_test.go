@@ -128,7 +128,7 @@ func TestChangesOfAnABI(t *testing.T) {
 }
 
 func TestAMisreadNamesTheMemberThatWasTaken(t *testing.T) {
-	if text := aave.run(t).Text(); !strings.Contains(text, "old reads the new id as aTokenAddress\n") {
+	if text := aave.run(t).Document().Text(); !strings.Contains(text, "old reads the new id as aTokenAddress\n") {
 		t.Error(text)
 	}
 }
@@ -204,7 +204,7 @@ func TestTheOldABIOfSafeCannotReadEightLogs(t *testing.T) {
 func TestAHashedStructWhoseMembersSwapIsMisread(t *testing.T) {
 	r := abiChange{before: "event E((uint8 a,uint8 b) indexed s)", after: "event E((uint8 b,uint8 a) indexed s)"}.run(t)
 	if len(r.Findings) != 1 || r.Findings[0].Kind != Misread || r.Findings[0].NamedRead != "(s: (a: 5, b: 6))" {
-		t.Error(r.Text())
+		t.Error(r.Document().Text())
 	}
 }
 
@@ -234,7 +234,7 @@ func TestALibraryFunctionThatIsInNoABIIsCompared(t *testing.T) {
 	} {
 		r := abiChange{before: fmt.Sprintf(library, both), after: fmt.Sprintf(library, listed)}.run(t)
 		if r.Verdict != want || r.Scope.Items != 2 {
-			t.Errorf("want %s: %s", want, r.Text())
+			t.Errorf("want %s: %s", want, r.Document().Text())
 		}
 	}
 }

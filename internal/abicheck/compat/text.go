@@ -32,100 +32,62 @@ func (f *Finding) subject() string {
 }
 
 // details shows a wire that is misread or refused.
-func (f *Finding) details(indent string) string {
-	var rows [][]string
-	row := func(label, text string) {
-		if text != "" {
-			rows = append(rows, []string{label, markup.Clip(text, maxShown)})
-		}
-	}
+func (f *Finding) details() (facts markup.Facts) {
+	row := func(label, text string) { facts.AddAs(markup.Notation, label, markup.Clip(text, maxShown)) }
+	say := func(label, text string) { facts.AddAs(markup.Data, label, text) }
 	writer, reader := string(f.Reader.other()), string(f.Reader)
 	row(writer+" type", f.WriterType)
 	row(reader+" type", f.ReaderType)
 	row(writer+" writes", f.NamedValue)
 	row(reader+" reads", f.NamedRead)
 	if f.Kind == Refused {
-		row(reader+" refuses", f.Reason)
+		say(reader+" refuses", f.Reason)
 	} else {
-		row("because", f.Reason)
+		say("because", f.Reason)
 	}
 	for _, m := range f.Mismatches {
 		switch {
 		case m.From != "":
-			row("wrong", fmt.Sprintf("%s reads the %s %s as %s", reader, writer, m.From, cmp.Or(m.Member, "its value")))
+			say("wrong", fmt.Sprintf("%s reads the %s %s as %s", reader, writer, m.From, cmp.Or(m.Member, "its value")))
 		case m.Member != "":
-			row("wrong", fmt.Sprintf("%s is written as %s, and read as %s", m.Member, m.Written, m.Read))
+			say("wrong", fmt.Sprintf("%s is written as %s, and read as %s", m.Member, m.Written, m.Read))
 		}
 	}
 	for i, topic := range f.Topics {
 		row(fmt.Sprint("topic ", i), topic)
 	}
 	row("wire", f.Wire)
-	return markup.Table(indent, rows)
+	return facts
 }
 
-// Text is the report for a terminal.
-func (r *Report) Text() string {
-	var b strings.Builder
+// Document is the report for people.
+func (r *Report) Document() markup.Document {
+	var sides, undecided markup.Facts
+	sides.Add("Old", r.Old)
+	sides.Add("New", r.New)
+	d := markup.Document{Title: "abicheck compat", Conclusion: r.summary()}
+	d.Blocks.Add(markup.Only(sides, markup.Markdown))
+	var removed markup.Table
 	for _, f := range r.Findings {
-		b.WriteString(strings.ToUpper(string(f.Kind)) + "  " + markup.Plain(f.subject()))
+		label := strings.ToUpper(string(f.Kind))
 		if f.Kind == Removed {
-			b.WriteString(": " + markup.Plain(markup.Clip(f.Reason, maxShown)) + "\n")
-		} else {
-			b.WriteString("\n" + f.details("  ") + "\n")
-		}
-	}
-	if r.count(Removed) > 0 {
-		b.WriteString("\n")
-	}
-	for _, problem := range r.Undecided {
-		b.WriteString(markup.Wrap("UNDECIDED  ", problem))
-	}
-	for _, note := range r.Notes {
-		b.WriteString(markup.Wrap("Note: ", note))
-	}
-	return b.String() + markup.Wrap("Scope: ", r.scope()) + "\n" + r.summary() + "\n"
-}
-
-// Markdown is the report for a job summary or a pull request.
-func (r *Report) Markdown() string {
-	var d markup.Document
-	d.Heading(1, "abicheck compat")
-	d.Strong(r.summary())
-	d.Paragraph("Old: " + markup.Clip(r.Old, maxShown))
-	d.Paragraph("New: " + markup.Clip(r.New, maxShown))
-	removed := [][]string{{"item", "why"}}
-	for _, f := range r.Findings {
-		if f.Kind == Removed {
-			removed = append(removed, []string{f.subject(), markup.Clip(f.Reason, maxShown)})
+			removed.Add(label, f.subject()+": "+markup.Clip(f.Reason, maxShown))
 			continue
 		}
-		d.Heading(2, strings.ToUpper(string(f.Kind))+": "+f.subject())
-		d.Code("text", f.details(""))
+		finding := markup.Chapter(f.subject(), f.details())
+		finding.Label = label
+		d.Blocks.Add(finding)
 	}
-	if len(removed) > 1 {
-		d.Heading(2, "REMOVED")
-		d.Table(removed)
+	for _, problem := range r.Undecided {
+		undecided.Add("UNDECIDED", problem)
 	}
 	var accepted []string
 	for _, f := range r.Accepted {
 		accepted = append(accepted, string(f.Kind)+": "+f.subject())
 	}
-	addList(&d, "Undecided", r.Undecided)
-	addList(&d, "Accepted", accepted)
-	addList(&d, "Notes", r.Notes)
-	d.Heading(2, "Scope")
-	d.Paragraph(r.scope())
-	return d.String()
-}
-
-func addList(d *markup.Document, title string, items []string) {
-	if len(items) > 0 {
-		d.Heading(2, title)
-	}
-	for _, item := range items {
-		d.Item(item)
-	}
+	d.Blocks.Add(removed, undecided, markup.Only(markup.ListOf("Accepted as known:", accepted...), markup.Markdown),
+		markup.Group{markup.Notes("Note", r.Notes...), markup.Notes("Scope", r.scope())})
+	return d
 }
 
 func (r *Report) count(kind Kind) int {

@@ -53,7 +53,7 @@ func TestDamageInANestedCallIsPassedUp(t *testing.T) {
 		t.Fatalf("%+v", x)
 	}
 	const want = "In data: solc (for memory parameters) refuses it: bool at word 0 (byte 0x0): a bool above 1."
-	if text := string(testenv.Must(x.Render("text"))); !strings.Contains(text, want) {
+	if text := x.Document().Text(); !strings.Contains(text, want) {
 		t.Error(text)
 	}
 }

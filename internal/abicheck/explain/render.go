@@ -1,91 +1,67 @@
 package explain
 
 import (
-	"bytes"
-	_ "embed"
 	"fmt"
+	"slices"
 	"sort"
 	"strings"
 
-	"example.com/abicheck/internal/abicheck/wireview"
 	"example.com/abicheck/internal/common/markup"
 	"example.com/abicheck/model"
 )
 
-// Formats lists the names that Render takes.
-var Formats = []string{"text", "json", "html"}
-
-//go:embed explain.html
-var pageText string
-
-// Render returns the explanation in the named format.
-func (x *Explanation) Render(format string) ([]byte, error) {
-	var b bytes.Buffer
-	switch format {
-	case "json":
-		return markup.JSON(x)
-	case "html":
-		err := wireview.Page("explain", pageText).Execute(&b, x.views(""))
-		return b.Bytes(), err
-	}
-	for i, v := range x.views("") {
-		if i > 0 {
-			b.WriteByte('\n')
-		}
-		b.WriteString(v.text())
-	}
-	return b.Bytes(), nil
+// Document is the explanation for people.
+func (x *Explanation) Document() markup.Document {
+	return markup.Document{Title: "abicheck explain", Subject: x.Subject, Blocks: x.cards(nil)}
 }
 
-// A view is one call, flattened out of the nesting.
-type view struct {
-	Title string
-	Facts markup.Facts
-	Rows  []Row
-}
-
-func (x *Explanation) views(outer string) []view {
-	v := view{Title: x.Subject, Rows: x.Rows}
+// cards has one for this call, and one for each call in it. paths leads to the call that holds this one.
+func (x *Explanation) cards(paths []string) markup.Group {
 	if x.Path != "" {
-		outer = strings.TrimPrefix(outer+" > "+x.Path, " > ")
-		v.Facts.Add("Nested in", outer)
+		paths = append(slices.Clip(paths), x.Path)
 	}
+	cards := markup.Group{markup.Card(x.Subject, x.facts(paths), markup.Only(x.warnings(), markup.HTML), x.wire())}
+	for _, call := range x.Calls {
+		cards.Add(call.cards(paths))
+	}
+	return cards
+}
+
+func (x *Explanation) facts(paths []string) (f markup.Facts) {
+	add := func(label, text string) { f.AddAs(markup.Data, label, text) }
 	size := markup.Count(x.Bytes, "byte")
 	if x.Selector != "" {
 		size += " after the selector, which positions count from"
 	}
-	v.Facts.Add("Sent as", x.Envelope)
-	v.Facts.Add("Selector", x.Selector)
-	v.Facts.Add("Wire", size)
+	add("Nested in", strings.Join(paths, " > "))
+	add("Sent as", x.Envelope)
+	add("Selector", x.Selector)
+	add("Wire", size)
 	for _, problem := range x.Problems {
-		v.Facts.AddProblem("Problem", problem)
+		f.AddAs(markup.Problem, "Problem", problem)
 	}
-	v.Facts.Add("Value", x.Value)
+	add("Value", x.Value)
 	for _, reading := range x.Readings {
-		v.Facts.Add("Value under", reading.String())
+		add("Value under", reading.String())
 	}
-	v.Facts.Add("Accepted by", x.acceptance())
+	add("Accepted by", x.acceptance())
 	for _, o := range x.RefusedBy {
 		reason := strings.TrimPrefix(o.Reason, "refused: ")
 		if o.OnRead {
 			reason += "; but only if the function reads that part"
 		}
-		v.Facts.Add("Refused by", Named(o.Policy)+": "+reason)
+		add("Refused by", Named(o.Policy)+": "+reason)
 	}
 	for _, note := range x.Notes {
-		v.Facts.Add("Note", note)
+		add("Note", note)
 	}
-	views := []view{v}
-	for _, call := range x.Calls {
-		views = append(views, call.views(outer)...)
-	}
-	return views
+	return f
 }
 
 func (x *Explanation) acceptance() string {
 	switch {
 	case len(x.RefusedBy) > 0 || len(x.AcceptedBy) == 0:
-		return names(x.AcceptedBy)
+		return Names(x.AcceptedBy)
 	case len(x.Problems) > 0:
 		return "all policies, as to this call's own words; but see the problem above"
 	}
@@ -115,48 +91,28 @@ func (row Row) cells() []string {
 	return []string{row.Path, row.Type, value}
 }
 
-func (v view) text() string {
-	var b strings.Builder
-	b.WriteString(markup.Plain(v.Title) + "\n")
-	for _, f := range v.Facts {
-		fmt.Fprintf(&b, "  %-12s %s\n", f.Label, markup.Plain(markup.Clip(f.Text, 2000)))
-	}
-	if len(v.Rows) == 0 {
-		return b.String()
-	}
-	table := [][]string{{"position", "role", "path", "type", "value"}}
-	for _, row := range v.Rows {
-		cells := append([]string{row.position(), row.Role}, row.cells()...)
-		if len(row.Flags) > 0 {
-			cells[len(cells)-1] += "  !! " + strings.Join(row.Flags, "; ")
-		}
-		table = append(table, cells)
-	}
-	return b.String() + "\n" + markup.Table("  ", table)
-}
-
-// Warnings repeats the first flags in full, since the table has one line for each word.
-func (v view) Warnings() (warnings []string) {
+// warnings repeats the first flags in full, since a page has only one line for each word.
+func (x *Explanation) warnings() (f markup.Facts) {
 	const most = 20
-	for _, row := range v.Rows {
-		if len(row.Flags) > 0 && len(warnings) < most {
-			warnings = append(warnings, strings.TrimSpace(row.position()+" "+row.Path)+": "+
-				strings.Join(row.Flags, "; "))
+	for _, row := range x.Rows {
+		if len(row.Flags) > 0 && len(f) < most {
+			place := strings.TrimSpace(row.position() + " " + row.Path)
+			f.AddAs(markup.Problem, "Warning", place+": "+strings.Join(row.Flags, "; "))
 		}
 	}
-	return warnings
+	return f
 }
 
-// Drawing is for the template.
-func (v view) Drawing() wireview.Drawing {
-	rows := make([]wireview.Row, len(v.Rows))
-	for i, row := range v.Rows {
-		rows[i] = wireview.Row{Position: row.position(), Role: row.Role, Flagged: len(row.Flags) > 0,
-			Cells: append(row.cells(), strings.Join(row.Flags, "; "))}
+func (x *Explanation) wire() markup.Wire {
+	wire := markup.Wire{Header: []string{"position", "role", "path", "type", "value"}}
+	for _, row := range x.Rows {
+		drawn := markup.WireRow{Position: row.position(), Role: row.Role, Cells: row.cells(),
+			Warning: strings.Join(row.Flags, "; ")}
 		if row.Base != nil {
-			isTarget := func(i int) bool { return row.Target != nil && v.Rows[i].Position >= *row.Target }
-			rows[i].Target = new(sort.Search(len(v.Rows), isTarget))
+			isTarget := func(i int) bool { return row.Target != nil && x.Rows[i].Position >= *row.Target }
+			drawn.Target = new(sort.Search(len(x.Rows), isTarget))
 		}
+		wire.Rows = append(wire.Rows, drawn)
 	}
-	return wireview.Draw(rows)
+	return wire
 }

@@ -97,9 +97,10 @@ func Named(p model.Policy) string {
 }
 
 // String says who gets the value.
-func (r Reading) String() string { return names(r.Policies) + ": " + r.Value }
+func (r Reading) String() string { return Names(r.Policies) + ": " + r.Value }
 
-func names(policies []model.Policy) string {
+// Names lists policies as [Named] does one.
+func Names(policies []model.Policy) string {
 	all := make([]string, len(policies))
 	for i, p := range policies {
 		all[i] = Named(p)

@@ -10,7 +10,7 @@ import (
 
 // This file says why a report is not green, once for each fault.
 
-func causes(r *laws.Result) section {
+func causes(r *laws.Result) markup.Section {
 	var f markup.Facts
 	for _, c := range r.Causes {
 		f.Add("In", place(c))
@@ -35,7 +35,7 @@ func causes(r *laws.Result) section {
 			f.Add("Fault", failure.Says)
 		}
 	}
-	return section{Title: "What went wrong", Facts: f}
+	return markup.Chapter("What went wrong", f)
 }
 
 func isRejectedByLean(r *laws.Result) bool {

@@ -1,12 +1,8 @@
-// Package report renders a laws.Result. Every format draws on one outline, so they cannot disagree.
+// Package report puts a laws.Result in words. It builds one document, so that no two formats can disagree.
 //
-// The outline (outline.go) is a list of sections, each with facts, a table, layouts or laws. The words are chosen
-// there, and in causes.go, laws.go, proof.go and specification.go. text.go, markdown.go, html.go and junit.go lay
-// them out. JSON is the result itself.
+// report.go has the order of the chapters. Their words are in causes.go, laws.go, exhibit.go, scope.go, proof.go,
+// specification.go, figure.go and chart.go. junit.go deals the same blocks out to test cases, and JSON is the result
+// itself.
 //
-// These hold throughout:
-//
-//   - No verdict is decided here, and no rule is run. So a stored or merged result renders as a fresh one does.
-//   - Any text in a result may be a user's. Each format escapes it as it writes it.
-//   - Markdown stays within the size of a job summary, and says where it leaves something out.
+// No verdict is decided here, and no rule is run. So a stored or merged result renders as a fresh one does.
 package report

@@ -6,31 +6,62 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/abicheck/internal/abicheck/wireview"
 	"example.com/abicheck/internal/common/markup"
 	"example.com/abicheck/internal/common/wiretable"
 	"example.com/abicheck/laws"
 )
 
-func wireRows(wire []laws.WireWord) []wireview.Row {
-	rows := make([]wireview.Row, len(wire))
-	position := 0
-	for i, w := range wire {
-		rows[i] = wireview.Row{Role: w.Role, Cells: []string{wiretable.ShortWord(w)}, Target: w.Target}
-		if position >= 0 {
-			rows[i].Position = strconv.Itoa(position)
+// Exhibit sets out a counterexample or witness, with its wire word by word.
+func Exhibit(e *laws.Exhibit) markup.Group {
+	var main, outcome markup.Facts
+	main.AddAs(markup.Notation, "Type", e.Type)
+	main.AddAs(markup.Notation, "Value", e.Value)
+	outcome.AddAs(markup.Notation, "Decoded", e.Decoded)
+	outcome.Add("Breaks", e.Dropped.String())
+	outcome.Add("Why", e.Why)
+	outcome.AddAs(markup.Notation, "Replay", e.Replay)
+	return markup.Group{append(main, wireFact(e, e.Wire)), otherSample(e), outcome}
+}
+
+// otherSample has what differs in the second wire or case, if the exhibit has one.
+func otherSample(e *laws.Exhibit) markup.Group {
+	other, title := e.Twin, "The other case:"
+	if other == nil {
+		return nil
+	}
+	if e.Kind == laws.TwoWires {
+		title = "The value's encoding:"
+	}
+	var f markup.Facts
+	if other.Type != e.Type {
+		f.AddAs(markup.Notation, "Type", other.Type)
+	}
+	if other.Type != e.Type || other.Value != e.Value {
+		f.AddAs(markup.Notation, "Value", other.Value)
+	}
+	return markup.Group{markup.Paragraph(title), append(f, wireFact(e, other.Wire))}
+}
+
+func wireFact(e *laws.Exhibit, words []laws.WireWord) markup.Fact {
+	if len(words) == 0 {
+		return markup.Fact{Label: "Wire", Line: markup.Paragraph("empty")}
+	}
+	var wire markup.Wire
+	position, isCountable := 0, true // a run may be too long for an int
+	for _, w := range words {
+		row := markup.WireRow{Role: w.Role, Cells: []string{wiretable.ShortWord(w)}, Target: w.Target}
+		if isCountable {
+			row.Position = strconv.Itoa(position)
 		}
 		if w.Target != nil {
-			rows[i].Cells[0] += fmt.Sprintf(" -> word %d", *w.Target)
+			row.Cells[0] += fmt.Sprintf(" -> word %d", *w.Target)
 		}
+		wire.Rows = append(wire.Rows, row)
 		run, err := strconv.Atoi(cmp.Or(w.Times, "1"))
-		if err != nil || position < 0 {
-			position = -1 // too large to print
-		} else {
-			position += run
-		}
+		position += run
+		isCountable = isCountable && err == nil && position >= 0
 	}
-	return rows
+	return markup.Fact{Label: "Wire", Line: markup.Paragraph(wireCaption(e)), Under: wire}
 }
 
 func wireCaption(e *laws.Exhibit) string {
@@ -43,68 +74,7 @@ func wireCaption(e *laws.Exhibit) string {
 	return fmt.Sprintf("%d-bit words, offsets in %s", e.WordBits, e.Offsets)
 }
 
-func sampleFacts(e *laws.Exhibit, s *laws.Sample) (f markup.Facts) {
-	if s == &e.Sample || s.Type != e.Type {
-		f.AddCode("Type", s.Type)
-	}
-	if s == &e.Sample || s.Value != e.Value || s.Type != e.Type {
-		f.AddCode("Value", s.Value)
-	}
-	return f
-}
-
-func twinTitle(e *laws.Exhibit) string {
-	if e.Kind == laws.TwoWires {
-		return "The value's encoding"
-	}
-	return "The other case"
-}
-
-func outcomeFacts(e *laws.Exhibit) (f markup.Facts) {
-	f.AddCode("Decoded", e.Decoded)
-	f.Add("Breaks", e.Dropped.String())
-	f.Add("Why", e.Why)
-	return f
-}
-
-// Exhibit lays out a counterexample or witness as text, with its wire word by word.
-func Exhibit(indent string, e *laws.Exhibit) string {
-	var b strings.Builder
-	// Types, values and commands are not wrapped, so that they can be copied.
-	line := func(label, text string) { b.WriteString(labelled(indent, label) + markup.Plain(text) + "\n") }
-	sample := func(s *laws.Sample) {
-		for _, f := range sampleFacts(e, s) {
-			line(f.Label, f.Text)
-		}
-		if len(s.Wire) == 0 {
-			line("Wire", "empty")
-			return
-		}
-		line("Wire", wireCaption(e))
-		var table [][]string
-		for _, row := range wireRows(s.Wire) {
-			table = append(table, []string{row.Position, row.Role, row.Cells[0]})
-		}
-		b.WriteString(markup.Table(labelled(indent, ""), table))
-	}
-	sample(&e.Sample)
-	if e.Twin != nil {
-		b.WriteString(indent + twinTitle(e) + ":\n")
-		sample(e.Twin)
-	}
-	for _, f := range outcomeFacts(e) {
-		b.WriteString(markup.Wrap(labelled(indent, f.Label), f.Text))
-	}
-	if e.Replay != "" {
-		line("Replay", e.Replay)
-	}
-	return b.String()
-}
-
-func labelled(indent, label string) string { return fmt.Sprintf("%s%-12s", indent, label) }
-
-// summary is a witness in one line.
-func summary(e *laws.Exhibit) string {
+func inOneLine(e *laws.Exhibit) string {
 	text := e.Name + ": " + e.Type + " = " + e.Value
 	switch {
 	case e.Twin == nil:

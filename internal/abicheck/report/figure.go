@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"example.com/abicheck/internal/abicheck/formula"
-	"example.com/abicheck/internal/abicheck/wireview"
 	"example.com/abicheck/internal/common/markup"
 	"example.com/abicheck/laws"
 	"example.com/abicheck/model"
@@ -13,18 +12,12 @@ import (
 
 // This file puts one drawing in words and boxes. Text and pictures are made from the same boxes.
 
-type figure struct {
-	Caption string
-	Notes   []string
-	boxes   []wireview.Box
-}
-
 const elision = "…"
 
-// Line is the figure as text. It starts at the head.
-func (f figure) Line() string {
+// inText starts at the head.
+func inText(boxes []markup.Box) string {
 	var labels []string
-	for _, b := range f.boxes {
+	for _, b := range boxes {
 		if b.Area != enclosing {
 			labels = append(labels, b.Label)
 		}
@@ -35,17 +28,14 @@ func (f figure) Line() string {
 	return "| " + strings.Join(labels, " | ") + " |"
 }
 
-// Picture is the figure for a page.
-func (f figure) Picture() wireview.Strip { return wireview.DrawStrip(f.Line(), f.boxes) }
-
-func figuresOf(d laws.Drawing, types string) []figure {
+func figuresOf(d laws.Drawing, types string) markup.Group {
 	var alternatives []string
 	for _, conditions := range d.When {
-		alternatives = append(alternatives, allOf(conditions))
+		alternatives = append(alternatives, strings.Join(conditions, ", and ")) // the comma closes any "or"
 	}
 	caption := types
 	if alternatives != nil {
-		caption += ", when " + strings.Join(alternatives, ", or when ")
+		caption += ", when " + strings.Join(alternatives, "; or when ")
 	}
 	main := sketch{cells: d.Cells, region: "the enclosing region", headHidden: d.HeadHidden}.figure(caption + ":")
 	if d.HeadHidden {
@@ -58,20 +48,10 @@ func figuresOf(d laws.Drawing, types string) []figure {
 		main.Notes = append(main.Notes, "FAULT. "+d.Fault)
 	}
 	if d.Element == nil {
-		return []figure{main}
+		return markup.Group{main}
 	}
 	element := sketch{cells: d.Element, region: "the elements' region"}
-	return []figure{main, element.figure("Each of those elements has this head and tail:")}
-}
-
-func allOf(conditions []string) string {
-	texts := slices.Clone(conditions)
-	for i, text := range texts {
-		if len(texts) > 1 && strings.Contains(text, " or ") {
-			texts[i] = "(" + text + ")"
-		}
-	}
-	return strings.Join(texts, " and ")
+	return markup.Group{main, element.figure("Each of those elements has this head and tail:")}
 }
 
 // A sketch is the cells of a node or of an element.
@@ -86,23 +66,24 @@ const enclosing = "region"
 
 var regionStart = laws.Place{Area: laws.InRegion, Words: "0"}
 
-func (s sketch) figure(caption string) figure {
+func (s sketch) figure(caption string) markup.Figure {
 	if s.headHidden {
 		s.cells = slices.DeleteFunc(slices.Clone(s.cells), func(c laws.Cell) bool { return c.At.Area == laws.InHead })
 	}
-	return figure{caption, s.notes(), s.boxes()}
+	boxes := s.boxes()
+	return markup.Figure{Caption: caption, InText: inText(boxes), Boxes: boxes, Notes: s.notes()}
 }
 
-func (s sketch) boxes() (boxes []wireview.Box) {
+func (s sketch) boxes() (boxes []markup.Box) {
 	boxAt, boxOfCell := map[laws.Place]int{}, make([]int, len(s.cells))
 	if slices.ContainsFunc(s.cells, func(c laws.Cell) bool { return c.From != nil && *c.From == regionStart }) {
 		boxAt[regionStart] = 0
-		boxes = append(boxes, wireview.Box{Label: elision, Class: "elided", Area: enclosing})
+		boxes = append(boxes, markup.Box{Label: elision, Class: "elided", Area: enclosing})
 	}
 	for i, c := range s.cells {
 		startsTail := c.At.Area == laws.InTail && (i == 0 || s.cells[i-1].At.Area != laws.InTail)
 		if startsTail && !s.headHidden || c.Stray {
-			boxes = append(boxes, wireview.Box{Label: elision, Class: "elided"})
+			boxes = append(boxes, markup.Box{Label: elision, Class: "elided"})
 		}
 		boxAt[c.At], boxOfCell[i] = len(boxes), len(boxes)
 		boxes = append(boxes, s.box(c))
@@ -133,8 +114,8 @@ func originText(earlier string, c laws.Cell) string {
 	return text
 }
 
-func (s sketch) box(c laws.Cell) wireview.Box {
-	b := wireview.Box{Label: s.label(c), Size: c.Words, Area: string(c.At.Area), Class: colourOf(c)}
+func (s sketch) box(c laws.Cell) markup.Box {
+	b := markup.Box{Label: s.label(c), Size: c.Words, Area: string(c.At.Area), Class: colourOf(c)}
 	if s.headHidden {
 		b.Area = "wire"
 	}

@@ -1,10 +1,8 @@
 package report
 
 import (
-	"cmp"
 	"encoding/xml"
 	"fmt"
-	"slices"
 
 	"example.com/abicheck/internal/common/markup"
 	"example.com/abicheck/laws"
@@ -45,25 +43,24 @@ type junitProblem struct {
 
 func junit(r *laws.Result) ([]byte, error) {
 	suite := junitSuite{Name: "abicheck." + r.Scope.Dialect.String(), Tests: len(r.Laws),
-		Time: fmt.Sprintf("%.3f", r.Run.Seconds),
-		Out:  sectionsText(r, withoutLaws(outline(r))...) + "\n" + Conclusion(r)}
-	for _, s := range account(r) {
-		for i, f := range s.Facts {
-			suite.Properties = append(suite.Properties,
-				junitProperty{s.Title + ": " + cmp.Or(f.Label, fmt.Sprint(i+1)), f.Text})
-		}
+		Time: fmt.Sprintf("%.3f", r.Run.Seconds)}
+	overview := markup.Document{Conclusion: Conclusion(r), Blocks: markup.Group{causes(r), whatIsProved(r)}}
+	for _, chapter := range account(r) {
+		overview.Blocks.Add(chapter)
+		suite.Properties = append(suite.Properties, properties(chapter)...)
 	}
+	suite.Out = overview.Text()
 	// The laws share their runs, so each gets an equal share of the time.
-	share, rows := fmt.Sprintf("%.3f", r.Run.Seconds/float64(len(r.Laws))), table(r)
+	share := fmt.Sprintf("%.3f", r.Run.Seconds/float64(len(r.Laws)))
 	for i := range r.Laws {
 		law := &r.Laws[i]
 		// GitLab shows a test's own output, and neither the suite's nor its properties.
-		details := lawText(r, law) + "\n" + markup.Table("", [][]string{rows[0], rows[i+1]}) +
-			"\nScope\n" + factsText(scope(r))
-		if law.Verdict == laws.Violated || law.Verdict == laws.Incomplete {
-			details += sectionsText(r, causes(r))
+		details := markup.Document{Blocks: markup.Group{lawCard(r, law), table(r, *law), markup.Chapter("Scope", scope(r))}}
+		if isRed(law) {
+			details.Blocks.Add(causes(r))
 		}
-		c, problem := junitCase{Name: law.Name, Class: suite.Name, Time: share}, &junitProblem{verdict(law), details}
+		c := junitCase{Name: law.Name, Class: suite.Name, Time: share}
+		problem := &junitProblem{verdict(law), details.Text()}
 		switch law.Verdict {
 		case laws.Holds, laws.Witnessed, laws.Proved:
 			c.Out = problem.Text
@@ -80,7 +77,7 @@ func junit(r *laws.Result) ([]byte, error) {
 	// Every law that is listed can pass in a merge with a shard missing, or in a proof that Lean rejects.
 	if r.Verdict == laws.Incomplete && suite.Errors == 0 {
 		suite.Cases = append(suite.Cases, junitCase{Name: "run", Class: suite.Name, Time: "0",
-			Error: &junitProblem{Conclusion(r), sectionsText(r, causes(r))}})
+			Error: &junitProblem{Conclusion(r), markup.TextOf(causes(r))}})
 		suite.Tests, suite.Errors = suite.Tests+1, 1
 	}
 	data, err := xml.MarshalIndent(struct {
@@ -90,7 +87,17 @@ func junit(r *laws.Result) ([]byte, error) {
 	return append([]byte(xml.Header), append(data, '\n')...), err
 }
 
-// withoutLaws leaves out what the test cases say.
-func withoutLaws(sections []section) []section {
-	return slices.DeleteFunc(sections, func(s section) bool { return s.Laws != nil || s.Table != nil })
+// properties names each fact of a chapter by its label, and each item by its number.
+func properties(chapter markup.Section) (all []junitProperty) {
+	switch block := chapter.Blocks[0].(type) {
+	case markup.Facts:
+		for _, f := range block {
+			all = append(all, junitProperty{chapter.Title + ": " + f.Label, f.Line.String()})
+		}
+	case markup.List:
+		for i, item := range block.Items {
+			all = append(all, junitProperty{fmt.Sprintf("%s: %d", chapter.Title, i+1), item.String()})
+		}
+	}
+	return all
 }

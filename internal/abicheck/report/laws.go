@@ -11,7 +11,62 @@ import (
 	"example.com/abicheck/laws"
 )
 
-// This file is what every format says of each law.
+// This file is what a report says of each law.
+
+const smallestFound = "Smallest counterexample found:"
+
+func lawCards(r *laws.Result, results []*laws.LawResult) (cards markup.Group) {
+	for _, law := range results {
+		cards.Add(lawCard(r, law))
+	}
+	return cards
+}
+
+func lawCard(r *laws.Result, law *laws.LawResult) markup.Section {
+	var f markup.Facts
+	f.Add("States", law.Statement)
+	f = append(f, evidence(r, law)...)
+	if len(law.RestsOn) > 0 {
+		f = append(f, markup.Fact{Label: "Rests on", Line: lemmas(r, law)})
+	}
+	for i := range law.Witnesses {
+		w := &law.Witnesses[i]
+		f = append(f, markup.Fact{Label: "Witness", Line: markup.Paragraph(inOneLine(w)),
+			Under: markup.Only(Exhibit(w), markup.HTML)})
+	}
+	if law.Reason != "" || law.Counterexample != nil {
+		f.Add("Verdict", verdict(law))
+	}
+	card := markup.Card(kindOf(law)+" "+law.Name, f)
+	card.ID, card.Badge = law.Name, string(law.Verdict)
+	if law.Counterexample != nil {
+		card.Blocks.Add(markup.Part(smallestFound, Exhibit(law.Counterexample)))
+	}
+	return card
+}
+
+func kindOf(law *laws.LawResult) string {
+	switch {
+	case law.Witness:
+		return "Claim"
+	case law.OwnScope:
+		return "Law"
+	case claim.IsTheorem(law.Name):
+		return "Theorem"
+	}
+	return "Lemma"
+}
+
+func lemmas(r *laws.Result, law *laws.LawResult) (line markup.Line) {
+	for _, name := range law.RestsOn {
+		span := markup.Span{Text: name, Badge: "not selected"}
+		if lemma := r.Law(name); lemma != nil {
+			span.Link, span.Badge = name, string(lemma.Verdict)
+		}
+		line = append(line, markup.Span{Text: ", "}, span)
+	}
+	return line[1:]
+}
 
 func hypotheses(r *laws.Result, law *laws.LawResult) string {
 	text := strings.Join(slices.Concat(law.Hypotheses, r.Conditions), "; ")
@@ -65,27 +120,31 @@ func stepName(r *laws.Result) string {
 	return "step"
 }
 
-// table has a header, and a line for each law.
-func table(r *laws.Result) [][]string {
-	rows := [][]string{{"Law", "In plain words", "Verdict", "Cases", "Steps"}}
+// table has a row for each of the given laws.
+func table(r *laws.Result, results ...laws.LawResult) markup.Table {
+	t := markup.Table{Header: []string{"Law", "In plain words", "Verdict", "Cases", "Steps"}}
 	if r.Proof != nil {
-		rows[0] = append(rows[0][:3], "Obligations")
+		t.Header = append(t.Header[:3], "Obligations")
 	}
-	for _, law := range r.Laws {
-		row := []string{law.Name, law.Title, string(law.Verdict)}
-		if law.Verdict == laws.Violated || law.Verdict == laws.Incomplete {
-			row[2] = strings.ToUpper(row[2])
+	for _, law := range results {
+		verdict, steps := string(law.Verdict), markup.Number(law.Steps)
+		if isRed(&law) {
+			verdict = strings.ToUpper(verdict)
 		}
-		if r.Proof == nil {
-			row = append(row, number(law.Direct))
-		}
-		steps := number(law.Steps)
 		if law.OwnScope {
 			steps = "-"
 		}
-		rows = append(rows, append(row, steps))
+		row := append([]markup.Line{{{Text: law.Name, Link: law.Name}}}, markup.Cells(law.Title, verdict)...)
+		if r.Proof == nil {
+			row = append(row, markup.Paragraph(markup.Number(law.Direct)))
+		}
+		t.Rows = append(t.Rows, append(row, markup.Paragraph(steps)))
 	}
-	return rows
+	return t
+}
+
+func isRed(law *laws.LawResult) bool {
+	return law.Verdict == laws.Violated || law.Verdict == laws.Incomplete
 }
 
 func verdict(law *laws.LawResult) string {

@@ -10,12 +10,22 @@ import (
 	"example.com/abicheck/laws"
 )
 
-// theorem says what was to be proved, of what, and from what.
-func theorem(r *laws.Result) section {
-	s, f := section{Title: "Theorem"}, markup.Facts{{Label: "Types", Text: provedTypes(r.Proof)}}
-	if r.Verdict != laws.Proved {
-		s.Title = "The theorem that was to be proved"
+// whatIsProved is the theorem, and the layouts that it is about.
+func whatIsProved(r *laws.Result) markup.Group {
+	if r.Proof == nil {
+		return nil
 	}
+	return markup.Group{theorem(r), markup.Chapter("Lean", lean(r.Proof.Lean)), specification(r)}
+}
+
+// theorem says what was to be proved, of what, and from what.
+func theorem(r *laws.Result) markup.Section {
+	title := "Theorem"
+	if r.Verdict != laws.Proved {
+		title = "The theorem that was to be proved"
+	}
+	var f markup.Facts
+	f.Add("Types", provedTypes(r.Proof))
 	f.Add("Built from", sentenceOf(r.Proof.Forms))
 	f.Add("Rules", rulesInWords(r.Scope))
 	main := slices.DeleteFunc([]*laws.LawResult{r.Law(claim.RoundTrip.Name), r.Law(claim.StrictSection.Name)},
@@ -30,10 +40,9 @@ func theorem(r *laws.Result) section {
 		f.Add("Given", hypotheses(r, main[0]))
 	}
 	for _, c := range r.Proof.Conditions {
-		f = append(f, condition(r, c))
+		f.Add(condition(r, c))
 	}
-	s.Facts = f
-	return s
+	return markup.Chapter(title, f)
 }
 
 func provedTypes(p *laws.Proof) string {
@@ -41,7 +50,7 @@ func provedTypes(p *laws.Proof) string {
 		"every length, width and value.", p.MaxParts)
 }
 
-func condition(r *laws.Result, c laws.Condition) markup.Fact {
+func condition(r *laws.Result, c laws.Condition) (label, text string) {
 	label, sentences := "Given", []string{c.Name + ": " + strings.TrimSuffix(c.Says, ".") + "."}
 	sentences = append(sentences, asDrawn(r.Proof.Specification, c.Name)...)
 	if c.Where != "" {
@@ -53,7 +62,7 @@ func condition(r *laws.Result, c laws.Condition) markup.Fact {
 	case !c.Needed:
 		sentences = append(sentences, "The proof does not need it.")
 	}
-	return markup.Fact{Label: label, Text: strings.Join(append(sentences, c.Empties...), " ")}
+	return label, strings.Join(append(sentences, c.Empties...), " ")
 }
 
 // asDrawn says what a rule's own condition asks of each form, with no name from the rule's source.
@@ -78,11 +87,10 @@ func asDrawn(spec *laws.Specification, name string) (sentences []string) {
 }
 
 // lean is for a project that was accepted. Any other is among the causes.
-func lean(l *laws.LeanProof) section {
+func lean(l *laws.LeanProof) (f markup.Facts) {
 	if l == nil || !l.Accepted {
-		return section{}
+		return nil
 	}
-	var f markup.Facts
 	f.Add("Accepted", "Lean "+l.Version+" accepted the project in "+l.Project+".")
 	f.Add("Scope", "Every type, with any number of members or constructors, and offsets in words. "+
 		"Abi/Spec.lean there has the statement, and all its side conditions.")
@@ -96,17 +104,17 @@ func lean(l *laws.LeanProof) section {
 	f.Add("Theorems", strings.Join(l.Theorems, ", "))
 	f.Add("Axioms", strings.Join(l.Axioms, ", "))
 	f.Add("Guards", fmt.Sprintf("Its definitions agree with the Go codec on %d encodings and decodings.", l.Guards))
-	return section{Title: "Lean", Facts: f}
+	return f
 }
 
-// proofSections sets out the induction: its hypothesis, the step for each constructor, and what is trusted.
-func proofSections(r *laws.Result) []section {
+// induction sets out the hypothesis, the step for each constructor, and what is trusted.
+func induction(r *laws.Result) []markup.Section {
 	p := r.Proof
 	var meanings markup.Facts
 	seen := map[string]bool{}
-	var steps []section
+	var steps []markup.Section
 	for _, step := range p.Steps {
-		steps = append(steps, section{Title: "Step for " + step.Constructor, Facts: stepFacts(r, step)})
+		steps = append(steps, markup.Chapter("Step for "+step.Constructor, stepFacts(r, step)))
 		for _, o := range step.Obligations {
 			if !seen[o.Name] {
 				seen[o.Name] = true
@@ -114,11 +122,13 @@ func proofSections(r *laws.Result) []section {
 			}
 		}
 	}
-	sections := []section{{Title: "Induction hypothesis", Facts: numbered("H", p.Hypothesis)},
-		{Title: "What each step must show of its node", Facts: meanings}}
-	return append(append(sections, steps...),
-		section{Title: "Branches of the rules that no case takes", Facts: listed(p.Unreached)},
-		section{Title: "Trusted", Facts: listed(p.Trusted)})
+	return slices.Concat([]markup.Section{
+		markup.Chapter("Induction hypothesis", numbered("H", p.Hypothesis)),
+		markup.Chapter("What each step must show of its node", meanings),
+	}, steps, []markup.Section{
+		markup.Chapter("Branches of the rules that no case takes", markup.ListOf("", p.Unreached...)),
+		markup.Chapter("Trusted", markup.ListOf("", p.Trusted...)),
+	})
 }
 
 func stepFacts(r *laws.Result, step laws.ProofStep) (f markup.Facts) {

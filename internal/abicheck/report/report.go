@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 
 	"example.com/abicheck/internal/common/markup"
 	"example.com/abicheck/laws"
@@ -12,17 +13,44 @@ var Formats = []string{"text", "json", "markdown", "html", "junit"}
 
 // Render returns the report in the named format.
 func Render(r *laws.Result, format string) ([]byte, error) {
-	switch format {
-	case "text":
-		return []byte(text(r)), nil
-	case "json":
+	switch {
+	case !slices.Contains(Formats, format):
+		return nil, fmt.Errorf("unknown format %q", format)
+	case format == "json":
 		return markup.JSON(r)
-	case "markdown":
-		return []byte(markdown(r)), nil
-	case "html":
-		return html(r)
-	case "junit":
+	case format == "junit":
 		return junit(r)
 	}
-	return nil, fmt.Errorf("unknown format %q", format)
+	return []byte(document(r).Render(markup.Format(format))), nil
+}
+
+func document(r *laws.Result) markup.Document {
+	shown, others := splitLaws(r)
+	failures := markup.Chapter("Failures", lawCards(r, shown))
+	verdicts := markup.Chapter("Laws", table(r, r.Laws...))
+	rest := markup.Chapter("The other laws, with their hypotheses and evidence", lawCards(r, others))
+	rest.IsFolded = true
+
+	d := markup.Document{Title: "abicheck", Subject: string(r.Verdict), Badge: string(r.Verdict)}
+	d.Blocks.Add(markup.Paragraph(Conclusion(r)), causes(r))
+	if r.Proof == nil {
+		d.Blocks.Add(verdicts, failures)
+	} else {
+		d.Blocks.Add(failures, whatIsProved(r), verdicts)
+	}
+	for _, chapter := range account(r) {
+		d.Blocks.Add(chapter)
+	}
+	d.Blocks.Add(markup.Chapter("Coverage by depth and constructor", markup.Only(chart(r.Coverage), markup.HTML)), rest,
+		markup.Paragraph("abicheck "+r.Version+": "+string(r.Verdict)))
+	return d
+}
+
+// Failure is the conclusion with its causes and the first counterexample, for a log.
+func Failure(r *laws.Result) string {
+	blocks := markup.Group{markup.Paragraph(Conclusion(r)), causes(r)}
+	if i := slices.IndexFunc(r.Laws, func(law laws.LawResult) bool { return law.Counterexample != nil }); i >= 0 {
+		blocks.Add(markup.Chapter(smallestFound, Exhibit(r.Laws[i].Counterexample)))
+	}
+	return markup.TextOf(blocks)
 }

@@ -148,7 +148,7 @@ onload = () => document.body.textContent = [...document.querySelectorAll("iframe
   const colours = new Set(rows.map(r => getComputedStyle(r).backgroundColor));
   return "RESULT " + [d.title, d.documentElement.scrollWidth <= d.documentElement.clientWidth,
     d.scripts.length, hits.join("+"),
-    colours.size > 1, d.querySelectorAll(".chart .bar").length > 5,
+    colours.size > 1, d.querySelectorAll("td .bar").length > 5,
     d.body.textContent.includes("</scr" + "ipt>]]>")].join(",") + ";";
 }).join("")</script>`
 

@@ -12,18 +12,6 @@ import (
 
 // This file sets out the layout that a proof is about.
 
-// A layoutView is one rule: its drawings, and then what is said of it as a whole.
-type layoutView struct {
-	Title   string
-	Figures []figure
-	Remarks []remark
-}
-
-type remark struct {
-	Text  string
-	Items []string
-}
-
 var legend = []string{
 	"The rules' own source drew each picture, by running on symbols. A box is a word, or a run of words.",
 	"A value has a head, which sits among its neighbours' heads in a region, and a tail further on. " +
@@ -34,68 +22,55 @@ var legend = []string{
 		"On the EVM an offset is stored as its distance in words, times 32.",
 }
 
-func specification(r *laws.Result) (sections []section) {
+func specification(r *laws.Result) markup.Group {
 	spec := r.Proof.Specification
 	if spec == nil {
 		return nil
 	}
-	var changed, kept []section
+	var changed, kept markup.Group
 	for _, f := range spec.Forms {
 		if f.Stock != nil {
-			changed = append(changed, changedForm(r, f))
+			changed.Add(changedForm(r, f))
 		} else {
-			kept = append(kept, section{Title: "Layout of " + f.Form, Minor: true,
-				Layouts: []layoutView{viewLayout("", f.Layout)}})
+			kept.Add(markup.Card("Layout of "+f.Form, markup.Columns{Group: markup.Group{drawn(f.Layout)}}))
 		}
 	}
-	sections = append(sections, section{Title: "How to read the layouts",
-		Facts: listed(append(slices.Clip(legend), leniencyLegend(r)))})
+	if kept != nil {
+		kept = markup.Group{markup.Paragraph("These are the dialect's own."), kept}
+	}
+	key := markup.Chapter("How to read the layouts",
+		markup.ListOf("", append(slices.Clip(legend), leniencyLegend(r))...))
 	if spec.Source == nil {
-		return slices.Concat(sections, changed, withHeading("The rules", "These are the dialect's own.", kept))
+		return markup.Group{key, changed, markup.Chapter("The rules", kept)}
 	}
-	source := section{Title: "Source of the change", Minor: true, Source: printable(spec.Source.Text),
-		Facts: markup.Facts{{Label: "File", Text: spec.Source.Name}, {Label: "SHA-256", Text: spec.Source.SHA256}}}
-	return slices.Concat(sections,
-		withHeading("Changed rules", "The change reaches "+markup.Count(len(changed), "form")+" of the grammar.",
-			append(changed, source)),
-		withHeading("Unchanged rules", "These are the dialect's own.", kept))
+	var file markup.Facts
+	file.Add("File", spec.Source.Name)
+	file.Add("SHA-256", spec.Source.SHA256)
+	reach := markup.Paragraph("The change reaches " + markup.Count(len(changed), "form") + " of the grammar.")
+	source := markup.Card("Source of the change", file, markup.Code{Language: "go", Text: spec.Source.Text})
+	return markup.Group{key, markup.Chapter("Changed rules", reach, changed, source),
+		markup.Chapter("Unchanged rules", kept)}
 }
 
-func withHeading(title, says string, minor []section) []section {
-	if len(minor) == 0 {
-		return nil
-	}
-	return append([]section{{Title: title, Facts: listed([]string{says})}}, minor...)
-}
-
-// printable keeps source from hiding anything from its reader.
-func printable(source string) string {
-	return markup.PlainLines(strings.ReplaceAll(source, "\t", "    "))
-}
-
-func changedForm(r *laws.Result, f laws.FormLayout) section {
-	s := section{Title: "Layout of " + f.Form, Minor: true,
-		Facts:   markup.Facts{{Label: "Changed", Text: f.Rule + ": " + strings.Join(f.Changed, ", ") + "."}},
-		Layouts: []layoutView{viewLayout("With the change", f.Layout)}}
-	stock := viewLayout("In stock "+r.Scope.Dialect.String(), *f.Stock)
+func changedForm(r *laws.Result, f laws.FormLayout) markup.Section {
+	var facts markup.Facts
+	facts.Add("Changed", f.Rule+": "+strings.Join(f.Changed, ", ")+".")
+	stock := drawn(*f.Stock)
 	if reflect.DeepEqual(f.Layout.Drawings, f.Stock.Drawings) {
-		stock.Figures = nil
-		stock.Remarks = slices.Insert(stock.Remarks, 0, remark{Text: "The pictures are the same."})
+		stock = markup.Group{markup.Paragraph("The pictures are the same."), remarks(*f.Stock)}
 	}
-	s.Layouts = append(s.Layouts, stock)
-	return s
+	return markup.Card("Layout of "+f.Form, facts, markup.Columns{Group: markup.Group{
+		markup.Part("With the change", drawn(f.Layout)),
+		markup.Part("In stock "+r.Scope.Dialect.String(), stock),
+	}})
 }
 
-func viewLayout(title string, layout laws.Layout) layoutView {
-	view := layoutView{Title: title}
+// drawn is a rule's figures, and then what is said of it as a whole.
+func drawn(layout laws.Layout) (blocks markup.Group) {
 	for _, d := range layout.Drawings {
-		view.Figures = append(view.Figures, figuresOf(d, typesOf(d, layout))...)
+		blocks.Add(figuresOf(d, typesOf(d, layout)))
 	}
-	if layout.Missing != "" {
-		view.Remarks = append(view.Remarks, remark{Text: "Not all of the rule is shown. " + layout.Missing})
-	}
-	view.Remarks = append(view.Remarks, letsThrough(layout.LetsThrough)...)
-	return view
+	return append(blocks, remarks(layout))
 }
 
 // leniencyLegend calls the lists whole only if the strict decoder is known to take nothing but encodings.
@@ -120,20 +95,23 @@ func typesOf(d laws.Drawing, layout laws.Layout) string {
 	return strings.Join(d.Types, ", ")
 }
 
-func letsThrough(tolerances []laws.Tolerance) []remark {
-	if len(tolerances) == 0 {
-		return []remark{{Text: "Its decoder asks for no leniency."}}
+func remarks(layout laws.Layout) (blocks markup.Group) {
+	if layout.Missing != "" {
+		blocks.Add(markup.Paragraph("Not all of the rule is shown. " + layout.Missing))
 	}
-	allowed := remark{Text: "Under the dialect's policy, its decoder lets through:"}
-	refused := remark{Text: "Only under a laxer policy than the dialect's does its decoder let through:"}
-	for _, t := range tolerances {
+	if len(layout.LetsThrough) == 0 {
+		blocks.Add(markup.Paragraph("Its decoder asks for no leniency."))
+	}
+	var allowed, refused []string
+	for _, t := range layout.LetsThrough {
 		if t.Allowed {
-			allowed.Items = append(allowed.Items, tolerance(t))
+			allowed = append(allowed, tolerance(t))
 		} else {
-			refused.Items = append(refused.Items, tolerance(t))
+			refused = append(refused, tolerance(t))
 		}
 	}
-	return slices.DeleteFunc([]remark{allowed, refused}, func(r remark) bool { return r.Items == nil })
+	return append(blocks, markup.ListOf("Under the dialect's policy, its decoder lets through:", allowed...),
+		markup.ListOf("Only under a laxer policy than the dialect's does its decoder let through:", refused...))
 }
 
 func tolerance(t laws.Tolerance) string {

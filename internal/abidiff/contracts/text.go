@@ -8,13 +8,12 @@ import (
 	"example.com/abicheck/internal/common/markup"
 )
 
-// These keep the summary on two screens, and report.md under the 1 MiB of a job summary.
+// These keep the summary on two screens, and report.md short enough to read.
 const (
-	maxPerGroup  = 6
-	maxDetailed  = 40
-	maxNamed     = 100
-	maxUnchecked = 1000
-	maxCallText  = 6000
+	maxPerGroup = 6
+	maxDetailed = 40
+	maxNamed    = 100
+	maxCallText = 6000
 )
 
 // groups returns the findings by their headline, in the order of the gravest of each.
@@ -110,72 +109,68 @@ func (r *Report) conclusion() string {
 
 // Text returns the summary.
 func (r *Report) Text() string {
-	var b strings.Builder
+	d := markup.Document{Conclusion: r.conclusion()}
 	for _, group := range r.groups() {
-		b.WriteString(markup.Wrap("", fmt.Sprintf("%s (%d): %s", group[0].label(), len(group), group[0].Title)))
-		var rows [][]string
+		var places markup.Table
 		for _, f := range group[:min(len(group), maxPerGroup)] {
-			rows = append(rows, []string{markup.Clip(f.place(), 70), f.notes()})
+			places.Add(markup.Clip(f.place(), 70), f.notes())
 		}
 		if n := len(group) - maxPerGroup; n > 0 {
-			rows = append(rows, []string{fmt.Sprintf("and %d more", n)})
+			places.Add(fmt.Sprintf("and %d more", n))
 		}
-		b.WriteString(markup.Table("  ", rows) + "\n")
+		d.Blocks.Add(markup.Chapter(fmt.Sprintf("%s (%d): %s", group[0].label(), len(group), group[0].Title), places))
 	}
-	for _, entry := range r.Gone[:min(len(r.Gone), maxPerGroup)] {
-		b.WriteString(markup.Wrap("gone: ", entry))
-	}
+	d.Blocks.Add(markup.Notes("gone", r.Gone[:min(len(r.Gone), maxPerGroup)]...))
 	if len(r.Widened) > 0 {
 		const text = "The known list has format 1, so what it accepts of a decoder was taken to hold for %s, " +
 			"which report.json lists. Write it again with --write-known."
-		b.WriteString(markup.Wrap("", fmt.Sprintf(text, markup.Count(len(r.Widened), "more function"))) + "\n")
+		d.Blocks.Add(markup.Paragraph(fmt.Sprintf(text, markup.Count(len(r.Widened), "more function"))))
 	}
-	return b.String() + markup.Wrap("", r.scope()) + "\n" + markup.Wrap("", r.conclusion())
+	d.Blocks.Add(markup.Paragraph(r.scope()))
+	return d.Text()
 }
 
 // Markdown returns report.md.
 func (r *Report) Markdown() string {
-	var d markup.Document
-	d.Heading(1, "abidiff contract")
-	d.Strong(r.conclusion())
-	d.Paragraph(r.scope())
+	d := markup.Document{Title: "abidiff contract", Conclusion: r.conclusion()}
+	d.Blocks.Add(markup.Paragraph(r.scope()))
 	detailed := 0
 	for _, group := range r.groups() {
-		d.Heading(2, fmt.Sprintf("%s (%s)", group[0].Title, group[0].label()))
-		shown := min(len(group), maxPerGroup, max(maxDetailed-detailed, 0))
-		detailed += shown
-		for _, f := range group[:shown] {
-			f.addTo(&d)
+		chapter := markup.Chapter(fmt.Sprintf("%s (%s)", group[0].Title, group[0].label()))
+		var others []string
+		for i, f := range group[:min(len(group), maxNamed)] {
+			if i < maxPerGroup && detailed < maxDetailed {
+				chapter.Blocks.Add(f.card())
+				detailed++
+			} else {
+				others = append(others, markup.Clip(f.place(), 200))
+			}
 		}
-		if shown < len(group) {
-			d.Paragraph("report.json has the calls of these too:")
-		}
-		for _, f := range group[shown:min(len(group), maxNamed)] {
-			d.Item(markup.Clip(f.place(), 200))
-		}
+		d.Blocks.Add(chapter, markup.ListOf("report.json has the calls of these too:", others...))
 	}
-	rows := [][]string{{"Contract", "Function", "Status", "Why"}}
+	d.Blocks.Add(markup.Chapter("Not fully checked", r.unchecked()))
+	return d.Markdown()
+}
+
+func (r *Report) unchecked() markup.Group {
+	table := markup.Table{Header: []string{"Contract", "Function", "Status", "Why"}}
 	for _, c := range r.Contracts {
 		for _, f := range c.Functions {
-			if f.Status != Checked && len(rows) <= maxUnchecked {
-				rows = append(rows,
-					[]string{markup.Clip(c.Name, 60), markup.Clip(f.Signature, 100), string(f.Status), f.Reason})
+			if f.Status != Checked {
+				table.Add(markup.Clip(c.Name, 60), markup.Clip(f.Signature, 100), string(f.Status), f.Reason)
 			}
 		}
 	}
-	if len(rows) > 1 {
-		d.Heading(2, "Not fully checked")
-		d.Prose("`--calls` and `--state` can get further. report.json has every function.")
-		d.Table(rows)
+	if table.Rows == nil {
+		return nil
 	}
-	return d.String()
+	return markup.Group{markup.Paragraph("--calls and --state can get further. report.json has every function."), table}
 }
 
-func (f *Finding) addTo(d *markup.Document) {
-	d.Heading(3, markup.Clip(f.place(), 300))
-	d.Paragraph(f.Detail)
-	d.Facts(f.facts(), 600)
-	d.Code("text", "The encoding:\n"+byWord(f.Calls[0])+"\nThe other call:\n"+byWord(f.Calls[1]))
+func (f *Finding) card() markup.Section {
+	calls := "The encoding:\n" + byWord(f.Calls[0]) + "\nThe other call:\n" + byWord(f.Calls[1])
+	return markup.Card(markup.Clip(f.place(), 300), markup.Paragraph(f.Detail), f.facts(),
+		markup.Code{Language: "text", Text: calls})
 }
 
 func (f *Finding) facts() (facts markup.Facts) {

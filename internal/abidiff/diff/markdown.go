@@ -13,7 +13,7 @@ import (
 	"example.com/abicheck/internal/common/wiretable"
 )
 
-// These keep report.md under the 1 MiB of a job summary.
+// These keep the summary and report.md short enough to read. report.json has everything.
 const (
 	maxDetailed  = 40
 	maxListed    = 200
@@ -23,22 +23,22 @@ const (
 
 // Summary says in a few lines what was run and found.
 func (r *Report) Summary() string {
-	var b strings.Builder
+	var scope markup.Group
 	for _, line := range r.scope() {
-		b.WriteString(markup.Wrap("", line))
+		scope.Add(markup.Paragraph(line))
 	}
-	var rows [][]string
+	var groups markup.Table
 	for _, f := range r.Divergences[:min(len(r.Divergences), maxListed)] {
-		rows = append(rows, []string{f.status(), f.ID, markup.Clip(f.Smallest(), 100)})
+		groups.Add(f.status(), f.ID, markup.Clip(f.Smallest(), 100))
 	}
 	if n := len(r.Divergences) - maxListed; n > 0 {
-		rows = append(rows, []string{"", "and " + markup.Count(n, "more group"), ""})
+		groups.Add("", "and "+markup.Count(n, "more group"), "")
 	}
-	rows = append(rows, r.entryRows()...)
-	if len(rows) > 0 {
-		b.WriteString("\n" + markup.Table("  ", rows))
+	for _, row := range r.entryRows() {
+		groups.Add(row...)
 	}
-	return b.String() + "\n" + markup.Wrap("", r.conclusion())
+	blocks := markup.Group{scope, markup.Chapter("Divergences", groups)}
+	return markup.Document{Blocks: blocks, Conclusion: r.conclusion()}.Text()
 }
 
 // entryRows has a status, an id and a reason for each entry of the known list that no longer holds as it did.
@@ -178,58 +178,41 @@ func (r *Report) conclusion() string {
 
 // Markdown returns report.md.
 func (r *Report) Markdown() string {
-	var d markup.Document
-	d.Heading(1, "abidiff: "+markup.Clip(r.Target.Name, 100))
-	d.Strong(r.conclusion())
-	for _, line := range r.scope() {
-		d.Item(markup.Clip(line, 2000))
-	}
+	d := markup.Document{Title: "abidiff", Subject: r.Target.Name, Conclusion: r.conclusion()}
+	d.Blocks.Add(markup.ListOf("", r.scope()...))
 	if rows := r.entryRows(); rows != nil {
-		d.Heading(2, "Changes to the known list")
-		d.Table(append([][]string{{"Now", "Entry", "Why"}}, rows...))
+		d.Blocks.Add(markup.Chapter("Changes to the known list", markup.TableOf([]string{"Now", "Entry", "Why"}, rows)))
 	}
-	rows := [][]string{{"Cases with", "Agree", "Diverge", "Compile-fail", "Also decoded"}}
+	areas := markup.Table{Header: []string{"Cases with", "Agree", "Diverge", "Compile-fail", "Also decoded"}}
 	for _, a := range r.Areas {
-		rows = append(rows, []string{a.Name, strconv.Itoa(a.Agree), strconv.Itoa(a.Diverge),
-			strconv.Itoa(a.CompileFail), strconv.Itoa(a.Decoded)})
+		areas.Add(a.Name, strconv.Itoa(a.Agree), strconv.Itoa(a.Diverge), strconv.Itoa(a.CompileFail),
+			strconv.Itoa(a.Decoded))
 	}
-	d.Heading(2, "By area")
-	d.Table(rows)
-	r.addDivergences(&d)
-	r.addProfile(&d)
-	return d.String()
+	d.Blocks.Add(markup.Chapter("By area", areas), r.divergences(), r.leniencies())
+	return d.Markdown()
 }
 
-func (r *Report) addDivergences(d *markup.Document) {
-	detailed := r.Divergences[:min(len(r.Divergences), maxDetailed)]
-	var plain, zeroSize []int
-	for i, f := range detailed {
+func (r *Report) divergences() markup.Group {
+	var usual, zeroSize markup.Group
+	for i, f := range r.Divergences[:min(len(r.Divergences), maxDetailed)] {
 		if f.ZeroSize {
-			zeroSize = append(zeroSize, i)
+			zeroSize.Add(f.card(i + 1))
 		} else {
-			plain = append(plain, i)
+			usual.Add(f.card(i + 1))
 		}
 	}
-	if plain != nil {
-		d.Heading(2, "Divergences")
-	}
-	for _, i := range plain {
-		detailed[i].addTo(d, i+1)
-	}
+	blocks := markup.Group{markup.Chapter("Divergences", usual)}
 	if zeroSize != nil {
-		d.Heading(2, "Divergences on zero-size types")
-		d.Prose("The specification allows `()` and `T[0]`. solc refuses them, so no compiled contract has one.")
-	}
-	for _, i := range zeroSize {
-		detailed[i].addTo(d, i+1)
+		about := markup.Paragraph("The specification allows () and T[0]. solc refuses them, so no compiled contract has one.")
+		blocks.Add(markup.Chapter("Divergences on zero-size types", about, zeroSize))
 	}
 	if n := len(r.Divergences) - maxDetailed; n > 0 {
-		d.Paragraph("report.json has " + markup.Count(n, "more divergence") + ".")
+		blocks.Add(markup.Paragraph("report.json has " + markup.Count(n, "more divergence") + "."))
 	}
+	return blocks
 }
 
-func (f Finding) addTo(d *markup.Document, number int) {
-	d.Heading(3, fmt.Sprintf("%d. %s (%s)", number, f.Title, f.status()))
+func (f Finding) card(number int) markup.Section {
 	var facts markup.Facts
 	facts.Add("Id", f.ID)
 	facts.Add("Smallest case", strings.TrimSuffix(f.Type+" = "+f.Value, " = "))
@@ -242,34 +225,41 @@ func (f Finding) addTo(d *markup.Document, number int) {
 	facts.Add("In", strings.Join(f.Variants, "; "))
 	facts.Add("Accounts for", markup.Count(f.Cases, "divergence"))
 	facts.Add("Also", strings.Join(f.Also, "; "))
-	d.Facts(facts, 600)
+	card := markup.Card(fmt.Sprintf("%d. %s (%s)", number, f.Title, f.status()), facts)
 	if f.Check == CheckCompile { // a compiler's message has lines, and columns that point
-		d.Code("text", markup.PlainLines(f.Actual))
+		card.Blocks.Add(markup.Code{Language: "text", Text: f.Actual})
+	} else if f.Check != CheckResource { // a costly wire's words do not matter
+		card.Blocks.Add(f.words())
 	}
+	if len(f.reproduction.Source) > maxSnippet {
+		card.Blocks.Add(markup.Paragraph("The snippet is long, so it is only in the regressions folder."))
+	} else {
+		card.Blocks.Add(markup.Code{Language: f.reproduction.Language, Text: f.reproduction.Source})
+	}
+	return card
+}
+
+// words sets the two wires side by side.
+func (f Finding) words() markup.Table {
 	left, right := "expected", "actual"
 	if f.Form != "" {
 		left, right = "encoding", "sent"
 	}
 	table := wiretable.SideBySide(left, right, f.expected, f.actual)
+	if len(table) == 1 {
+		return markup.Table{}
+	}
 	for i := range table {
 		if f.actual == nil { // nothing came back to compare
 			table[i] = table[i][:3]
-		} else if f.Form == "" {
+		} else if f.Form == "" { // the target's own words have no roles
 			table[i] = slices.Delete(table[i], 3, 4)
 		}
 	}
-	wordsMatter := f.Check != CheckResource && f.Check != CheckCompile
-	if len(table) > 1 && wordsMatter {
-		d.Table(table[:min(len(table), maxWireWords+1)])
-	}
-	if len(f.reproduction.Source) > maxSnippet {
-		d.Paragraph("The snippet is long, so it is only in the regressions folder.")
-	} else {
-		d.Code(f.reproduction.Language, f.reproduction.Source)
-	}
+	return markup.TableOf(table[0], table[1:min(len(table), maxWireWords+1)])
 }
 
-func (r *Report) addProfile(d *markup.Document) {
+func (r *Report) leniencies() markup.Section {
 	entries := slices.DeleteFunc(slices.Clone(r.Profile), func(e ProfileEntry) bool { return e.ZeroSize })
 	entries = foldWidths(entries)
 	slices.SortStableFunc(entries, func(a, b ProfileEntry) int { return cmp.Compare(a.Form, b.Form) })
@@ -297,13 +287,11 @@ func (r *Report) addProfile(d *markup.Document) {
 			accepted[i] = accepted[i][:6]
 		}
 	}
-	d.Heading(2, "Leniency profile")
-	d.Paragraph("Each wire is an encoding with one change. " +
-		"report.json has the bytes, every width and the zero-size types.")
-	d.Heading(3, "Accepted")
-	d.Table(accepted)
-	d.Heading(3, "Refused")
-	d.Table(refused)
+	return markup.Chapter("Leniency profile",
+		markup.Paragraph("Each wire is an encoding with one change. "+
+			"report.json has the bytes, every width and the zero-size types."),
+		markup.Card("Accepted", markup.TableOf(accepted[0], accepted[1:])),
+		markup.Card("Refused", markup.TableOf(refused[0], refused[1:])))
 }
 
 // foldWidths keeps the first width of each kind of atom that is accepted, and the first that is refused.

@@ -2,7 +2,6 @@
 package matrix
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,80 +13,78 @@ import (
 	"example.com/abicheck/model"
 )
 
-// A Matrix is the comparison, ready for either format.
+// A Matrix is the comparison.
 type Matrix struct {
-	// Targets has a column's heading for each, and Scopes says what each was run on.
-	Targets, Scopes    []string
-	Checks, Leniencies []Row
-	Splits             []Split
-	Sections           []Section
-	// Verdict is the worst of the targets'. Unfinished is a sentence that names those that were not run, if any.
-	Verdict, Unfinished string
+	// Verdict is the worst of the targets'.
+	Verdict string
+	// Summary is for a terminal, and Report has every finding too.
+	Summary, Report markup.Document
 }
 
-// A Row has a cell for each target.
-type Row struct {
-	Name  string
-	Cells []Cell
-}
-
-// A Cell links to its smallest case, if it has one.
-type Cell struct{ Text, Anchor string }
-
-// A Split is a wire that two implementations both accept, with different values.
-type Split struct {
-	Type, Form, Wire string
-	Readings         []Reading
-	// Refusers are the implementations that were given the wire and refuse it.
-	Refusers string
-}
-
-// A Reading is one value, with the implementations that give it.
-type Reading struct{ Value, By string }
-
-// A Section has the cases that one target's cells link to.
-type Section struct {
-	Target   string
-	Findings []Case
-	Accepted []Case
-}
-
-// A Case is a finding, or a damaged wire that is accepted.
-type Case struct {
-	Anchor, Title, Input, Expected, Actual string
-	Language, Snippet                      string
-}
+const (
+	aboutSplits = "Each of these wires is accepted by at least two implementations, with different values. That " +
+		"is how a wallet can show one thing while a contract does another. Each word of a wire is one number."
+	aboutLeniencies = "Each wire is an encoding with one change. To accept one is no divergence, as long as " +
+		"the value is one that a named decoder gives."
+)
 
 // New compares reports of one dialect. notRun names the targets that have none.
 func New(reports []*diff.Report, notRun ...string) *Matrix {
-	m := &Matrix{Splits: splits(reports), Verdict: diff.Agrees}
+	m := &Matrix{Verdict: diff.Agrees}
 	if len(notRun) > 0 {
 		m.Verdict = diff.Incomplete
-		m.Unfinished = "INCOMPLETE. These have not been run: " + strings.Join(notRun, ", ") + "."
+		m.Summary.Conclusion = "INCOMPLETE. These have not been run: " + strings.Join(notRun, ", ") + "."
 	}
-	for _, c := range checks {
-		m.Checks = append(m.Checks, Row{Name: c.name})
-	}
-	for _, family := range families(reports) {
-		m.Leniencies = append(m.Leniencies, Row{Name: family})
-	}
+	var (
+		columns  []*column
+		scopes   []string
+		chapters markup.Group
+	)
+	header := []string{""}
 	for i, r := range reports {
 		if m.Verdict != diff.Diverges && r.Verdict != diff.Agrees {
 			m.Verdict = r.Verdict
 		}
 		name := strings.TrimSpace(r.Target.Name + " " + r.Target.Version)
-		m.Targets, m.Scopes = append(m.Targets, name), append(m.Scopes, scopeOf(name, r))
-		section := Section{Target: name}
-		for k, c := range checks {
-			m.Checks[k].Cells = append(m.Checks[k].Cells, c.cell(r, &section, fmt.Sprintf("t%d-c%d", i, k)))
-		}
-		for k := range m.Leniencies {
-			row := &m.Leniencies[k]
-			row.Cells = append(row.Cells, leniencyCell(r, row.Name, &section, fmt.Sprintf("t%d-l%d", i, k)))
-		}
-		m.Sections = append(m.Sections, section)
+		columns = append(columns, &column{Report: r, name: name, id: fmt.Sprint("t", i)})
+		header = append(header, name)
+		scopes = append(scopes, scopeOf(name, r))
 	}
+	findings, leniencies := markup.Table{Header: header}, markup.Table{Header: header}
+	for k, c := range checks {
+		row := markup.Cells(c.name)
+		for _, column := range columns {
+			row = append(row, column.checkCell(c, k))
+		}
+		findings.Rows = append(findings.Rows, row)
+	}
+	for k, family := range families(reports) {
+		row := markup.Cells(family)
+		for _, column := range columns {
+			row = append(row, column.leniencyCell(family, k))
+		}
+		leniencies.Rows = append(leniencies.Rows, row)
+	}
+	for _, c := range columns {
+		chapters.Add(markup.Chapter(c.name, c.findings,
+			markup.Card("The smallest damaged wires that it accepts", c.accepted)))
+	}
+	split := splits(reports)
+	m.Summary.Blocks.Add(findings,
+		markup.Paragraph("Implementations get different values from "+markup.Count(len(split.Rows), "sort")+" of wire."))
+	m.Report = markup.Document{Title: "Implementations side by side", Conclusion: m.Summary.Conclusion}
+	m.Report.Blocks.Add(markup.Chapter("Checks", findings, markup.ListOf("", scopes...)),
+		markup.Chapter("One wire, two values", markup.Paragraph(aboutSplits), split),
+		markup.Chapter("Leniencies", markup.Paragraph(aboutLeniencies), leniencies), chapters)
 	return m
+}
+
+// A column is one target. As its cells are made, it gathers the cases that they link to.
+type column struct {
+	*diff.Report
+	name, id string
+	findings markup.Group
+	accepted markup.List
 }
 
 func scopeOf(name string, r *diff.Report) string {
@@ -133,32 +130,45 @@ func (c check) wasRun(r *diff.Report) bool {
 	return slices.ContainsFunc(c.ops, func(op protocol.Op) bool { return r.Covered.Operations[op] > 0 })
 }
 
-// maxSnippet keeps a wire of hundreds of words off the page.
-const maxSnippet = 4000
+func (c check) has(f diff.Finding) bool {
+	if f.ZeroSize || c.isZeroSize {
+		return f.ZeroSize && c.isZeroSize
+	}
+	return slices.Contains(c.ids, f.Check)
+}
 
-func (c check) cell(r *diff.Report, section *Section, anchor string) Cell {
+func (col *column) checkCell(c check, row int) markup.Line {
+	id := func(finding int) string { return fmt.Sprintf("%s-c%d-%d", col.id, row, finding) }
 	found := 0
-	for _, f := range r.Divergences {
-		if f.ZeroSize != c.isZeroSize || !f.ZeroSize && !slices.Contains(c.ids, f.Check) {
-			continue
+	for _, f := range col.Divergences {
+		if c.has(f) {
+			found++
+			col.findings.Add(card(f, id(found)))
 		}
-		found++
-		shown := Case{Anchor: fmt.Sprint(anchor, "-", found), Title: f.Title, Input: markup.Clip(f.Smallest(), 200),
-			Expected: words(f.Expected), Actual: words(f.Actual)}
-		if snippet := f.Reproduction(); len(snippet.Source) <= maxSnippet {
-			shown.Language, shown.Snippet = snippet.Language, snippet.Source
-		}
-		section.Findings = append(section.Findings, shown)
 	}
 	switch {
 	case found > 0:
-		return Cell{markup.Count(found, "finding"), anchor + "-1"}
-	case !c.wasRun(r):
-		return Cell{Text: "not checked"}
-	case r.Stopped != "":
-		return Cell{Text: "incomplete"}
+		return markup.Line{{Text: markup.Count(found, "finding"), Link: id(1)}}
+	case !c.wasRun(col.Report):
+		return markup.Paragraph("not checked")
+	case col.Stopped != "":
+		return markup.Paragraph("incomplete")
 	}
-	return Cell{Text: "agrees"}
+	return markup.Paragraph("agrees")
+}
+
+func card(f diff.Finding, id string) markup.Section {
+	const maxSnippet = 4000 // which keeps a wire of hundreds of words off the page
+	var facts markup.Facts
+	facts.AddAs(markup.Notation, "Input", markup.Clip(f.Smallest(), 200))
+	facts.AddAs(markup.Notation, "Expected", words(f.Expected))
+	facts.AddAs(markup.Notation, "Actual", words(f.Actual))
+	card := markup.Card(f.Title, facts)
+	card.ID = id
+	if snippet := f.Reproduction(); len(snippet.Source) <= maxSnippet {
+		card.Blocks.Add(markup.Code{Language: snippet.Language, Text: snippet.Source})
+	}
+	return card
 }
 
 func families(reports []*diff.Report) (all []string) {
@@ -172,79 +182,24 @@ func families(reports []*diff.Report) (all []string) {
 	return slices.Sorted(slices.Values(all))
 }
 
-func leniencyCell(r *diff.Report, family string, section *Section, anchor string) Cell {
-	tried := slices.DeleteFunc(slices.Clone(r.Readings), func(x diff.Reading) bool {
+func (col *column) leniencyCell(family string, row int) markup.Line {
+	tried := slices.DeleteFunc(slices.Clone(col.Readings), func(x diff.Reading) bool {
 		return x.ZeroSize || x.Family != family
 	})
-	i := slices.IndexFunc(tried, func(x diff.Reading) bool { return x.Accepted })
+	accepted := slices.DeleteFunc(slices.Clone(tried), func(x diff.Reading) bool { return !x.Accepted })
 	switch {
 	case len(tried) == 0:
-		return Cell{Text: "not checked"}
-	case i < 0:
-		return Cell{Text: "refuses"}
+		return markup.Paragraph("not checked")
+	case len(accepted) == 0:
+		return markup.Paragraph("refuses")
 	}
-	x, text := tried[i], "accepts"
-	if slices.ContainsFunc(tried, func(x diff.Reading) bool { return !x.Accepted }) {
-		text = "accepts some"
+	x, id := accepted[0], fmt.Sprintf("%s-l%d", col.id, row)
+	col.accepted.Items = append(col.accepted.Items, markup.Line{{Text: x.Form + ": ", ID: id},
+		markup.Quote(x.Type + " from " + words(x.Wire)), {Text: " gives "}, markup.Quote(markup.Clip(x.Returned, 100))})
+	if len(accepted) < len(tried) {
+		return markup.Line{{Text: "accepts some", Link: id}}
 	}
-	section.Accepted = append(section.Accepted, Case{Anchor: anchor, Title: x.Form,
-		Input: x.Type + " from " + words(x.Wire), Actual: markup.Clip(x.Returned, 100)})
-	return Cell{text, anchor}
-}
-
-// splits returns the smallest wire of each family for each way in which the implementations divide.
-func splits(reports []*diff.Report) (all []Split) {
-	type reader struct {
-		diff.Reading
-		name string
-	}
-	var order []string
-	byWire := map[string][]reader{}
-	for _, r := range reports {
-		for _, x := range r.Readings {
-			key := x.Type + x.Wire
-			if byWire[key] == nil && !x.ZeroSize {
-				order = append(order, key)
-			}
-			// A compiler's pipelines nearly always agree, so only the last part of a variant is named.
-			variant := x.Variant[strings.LastIndex(x.Variant, " ")+1:]
-			byWire[key] = append(byWire[key], reader{x, strings.TrimSpace(r.Target.Name + " " + variant)})
-		}
-	}
-	slices.SortStableFunc(order, func(a, b string) int {
-		return cmp.Compare(len(byWire[a][0].Wire), len(byWire[b][0].Wire))
-	})
-	seen := map[string]bool{}
-	for _, key := range order {
-		first := byWire[key][0]
-		split := Split{Type: first.Type, Form: first.Form, Wire: words(first.Wire)}
-		for _, x := range byWire[key] {
-			split.add(x.Reading, x.name)
-		}
-		division := first.Family
-		for _, reading := range split.Readings {
-			division += "|" + reading.By
-		}
-		if len(split.Readings) > 1 && !seen[division] {
-			seen[division], all = true, append(all, split)
-		}
-	}
-	return all
-}
-
-func (s *Split) add(x diff.Reading, name string) {
-	names := &s.Refusers
-	if x.Accepted {
-		value := markup.Clip(x.Returned, 200)
-		i := slices.IndexFunc(s.Readings, func(r Reading) bool { return r.Value == value })
-		if i < 0 {
-			i, s.Readings = len(s.Readings), append(s.Readings, Reading{Value: value})
-		}
-		names = &s.Readings[i].By
-	}
-	if !slices.Contains(strings.Split(*names, ", "), name) {
-		*names = strings.TrimPrefix(*names+", "+name, ", ")
-	}
+	return markup.Line{{Text: "accepts", Link: id}}
 }
 
 // words prints a wire of whole words as a number for each, and leaves any other text as it is.

@@ -2,73 +2,121 @@ package markup_test
 
 import (
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"example.com/abicheck/internal/common/markup"
 )
 
-func ExampleTable() {
-	fmt.Print(markup.Table("", [][]string{{"law", "ran on"}, {"section", markup.Count(1024, "case")}}))
-	// Output:
-	// law      ran on
-	// section  1,024 cases
-}
-
-func ExampleMarkdownTable() {
-	fmt.Print(markup.MarkdownTable([][]string{{"type", "value"}, {"string[]", "a|b"}}))
-	// Output:
-	// | type | value |
-	// |---|---|
-	// | string\[\] | a\|b |
-}
-
 func ExampleDocument() {
 	var facts markup.Facts
-	facts.Add("Type", "bool[]")
+	facts.AddAs(markup.Notation, "Type", "bool[]")
 	facts.Add("Note", "")
-	var d markup.Document
-	d.Heading(1, "<Vault>")
-	d.Strong("FOUND")
-	d.Item("one finding")
-	d.Facts(facts, 100)
-	d.Code("text", "0x01")
-	d.Item("another list")
-	fmt.Print(d.String())
+	counts := markup.Table{Header: []string{"law", "ran on"}}
+	counts.Add("a|b", markup.Count(1024, "case"))
+	d := markup.Document{Title: "<Vault>", Conclusion: "FOUND one."}
+	d.Blocks.Add(markup.Chapter("Finding", facts, counts), markup.Chapter("Left out", markup.ListOf("Nothing:")))
+	fmt.Print(d.Text(), d.Markdown())
 	// Output:
+	// Finding
+	//   Type        bool[]
+	//   law  ran on
+	//   a|b  1,024 cases
+	//
+	// FOUND one.
 	// # \<Vault\>
 	//
-	// **FOUND**
+	// **FOUND one.**
 	//
-	// - one finding
-	// - **Type:** bool\[\]
+	// ## Finding
 	//
-	// ```text
-	// 0x01
-	// ```
+	// - **Type:** `bool[]`
 	//
-	// - another list
+	// | law | ran on |
+	// |---|---|
+	// | a\|b | 1,024 cases |
 }
 
-func TestTextStaysText(t *testing.T) {
-	for _, c := range []struct{ got, want string }{
-		{markup.Plain("a\x1b[2J\n\u202eé"), `a\u001b[2J\u000a\u202eé`},
-		{markup.PlainLines("a\r\nb\a"), "a\nb\\u0007\n"},
-		{markup.Text("<b>*a*"), `\<b\>\*a\*`},
-		{markup.Block("go", "```"), "``````go\n```\n``````\n"},
-		{markup.Clip("éééééé", 6), "éééééé"},
-		{markup.Clip("ééééééé", 6), "ééé..."},
-	} {
-		if c.got != c.want {
-			t.Errorf("got %q, want %q", c.got, c.want)
+// everything has every kind of block, with s in every string of it.
+func everything(s string) markup.Document {
+	var line markup.Line
+	for _, style := range []markup.Style{markup.Prose, markup.Notation, markup.Data, markup.Problem} {
+		line = append(line, markup.Span{Text: s, Style: style, ID: s, Badge: s})
+	}
+	line = append(line, markup.Span{Text: s, Link: s}, markup.Span{Text: s, Bar: &markup.Bar{Series: s, Percent: 50}})
+	row := markup.WireRow{Position: s, Role: s, Cells: []string{s}, Target: new(0), Warning: s}
+	box := markup.Box{Label: s, Size: s, Class: s, Area: s, Origin: s, Target: new(1)}
+	leaves := markup.Group{
+		line,
+		markup.Note{Label: s, Text: s},
+		markup.Facts{{Label: s, Line: line, Under: markup.Wire{Header: []string{s, s, s}, Rows: []markup.WireRow{row}}}},
+		markup.List{Intro: s, Items: []markup.Line{line}},
+		markup.Table{Header: []string{s}, Rows: [][]markup.Line{{line}}},
+		markup.Code{Language: s, Text: s},
+		markup.Columns{Group: markup.Group{markup.Figure{Caption: s, InText: s, Boxes: []markup.Box{box}, Notes: []string{s}}}},
+	}
+	d := markup.Document{Title: s, Subject: s, Badge: s, Conclusion: s}
+	for _, section := range []markup.Section{markup.Chapter(s, leaves), markup.Card(s, leaves), markup.Part(s, leaves)} {
+		section.Label, section.Badge, section.ID = s, s, s
+		folded := section
+		folded.IsFolded = true
+		d.Blocks.Add(section, folded)
+	}
+	return d
+}
+
+func TestTextStaysTextInEveryPlace(t *testing.T) {
+	const hostile = "\"><script>*a*```\n# b\x1b[2J\u202e"
+	d := everything(hostile)
+	for _, format := range []markup.Format{markup.Text, markup.Markdown, markup.HTML} {
+		if text := d.Render(format); strings.ContainsAny(text, "\x1b\u202e") || !strings.Contains(text, `\u001b`) {
+			t.Errorf("%s has a hidden character, or has lost it:\n%s", format, text)
 		}
 	}
+	if page := d.HTML(); strings.Contains(page, "<script") || !strings.Contains(page, "&lt;script&gt;") {
+		t.Error(page)
+	}
+	// Markdown is not read inside a fence, nor inside the summary of a fold.
+	verbatim := regexp.MustCompile("(?ms)^``````.*?^``````$|&lt;script&gt;.*?</summary>")
+	live := regexp.MustCompile("(?m)^# b|[^\\\\](<script|\\*a|`)")
+	if text := verbatim.ReplaceAllString(d.Markdown(), ""); live.MatchString(text) {
+		t.Errorf("%q is live in:\n%s", live.FindString(text), text)
+	}
 }
 
-func TestWrapIndentsUnderItsLabel(t *testing.T) {
+func TestABlockMayBeForSomeFormatsOnly(t *testing.T) {
+	d := markup.Document{Blocks: markup.Group{markup.Chapter("Drawn", markup.Only(markup.Paragraph("x"), markup.HTML))}}
+	if d.Text() != "" || strings.Contains(d.Markdown(), "Drawn") || !strings.Contains(d.HTML(), "<p>x</p>") {
+		t.Error(d.Text(), d.Markdown(), d.HTML())
+	}
+}
+
+func TestMarkdownSaysWhatDoesNotFitAJobSummary(t *testing.T) {
+	huge := markup.ListOf("", slices.Repeat([]string{strings.Repeat("é", 3000)}, 300)...)
+	d := markup.Document{Blocks: markup.Group{huge, markup.Paragraph("next"), slices.Repeat(markup.Group{huge}, 5)}}
+	text := d.Markdown()
+	for _, part := range []string{"é...\n", "more lines.\n", "\nnext\n", "The rest is left out"} {
+		if !strings.Contains(text, part) {
+			t.Errorf("it lacks %q", part)
+		}
+	}
+	if len(text) >= 1<<20 {
+		t.Errorf("%d bytes", len(text))
+	}
+}
+
+func TestOnlyProseIsWrapped(t *testing.T) {
 	word := strings.Repeat("x", 46)
-	want := "Note: " + word + " " + word + "\n      end\n"
-	if got := markup.Wrap("Note: ", word+" "+word+" end"); got != want {
+	long := word + " " + word + " the end"
+	want := "Note: " + word + " " + word + "\n      the end\n" + long + "\n"
+	if got := markup.TextOf(markup.Notes("Note", long), markup.Line{markup.Quote(long)}); got != want {
 		t.Errorf("got\n%s", got)
 	}
+}
+
+func ExampleClip() {
+	fmt.Println(markup.Clip("éééééé", 6), markup.Clip("ééééééé", 6))
+	// Output: éééééé ééé...
 }

@@ -12,7 +12,8 @@ func ExampleSideBySide() {
 	old := []laws.WireWord{{Word: "0x20", Role: "offset"}, {Word: "0x0", Role: "data", Times: "40"}}
 	changed := []laws.WireWord{{Word: "0x20", Role: "offset"}, {Word: "0x10000", Role: "data"},
 		{Word: "0x07", Raw: true, Role: "none"}}
-	fmt.Print(markup.Table("", wiretable.SideBySide("old", "new", old, changed)))
+	rows := wiretable.SideBySide("old", "new", old, changed)
+	fmt.Print(markup.TextOf(markup.TableOf(rows[0], rows[1:])))
 	// Output:
 	// word  role    old     role    new
 	// 0     offset  32      offset  32

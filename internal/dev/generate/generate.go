@@ -38,8 +38,8 @@ func Files(ctx context.Context, root string) (map[string]string, error) {
 		if err := encoder.Encode(e); err != nil {
 			return nil, err
 		}
-		files[CorpusDir+"/"+e.Name+".json"], blocks[e.Name] = b.String(),
-			markup.Block("text", report.Exhibit("", &e.Exhibit))
+		files[CorpusDir+"/"+e.Name+".json"] = b.String()
+		blocks[e.Name] = "```text\n" + markup.TextOf(report.Exhibit(&e.Exhibit)) + "```\n"
 	}
 	cfg := laws.Default(model.Solcore)
 	cfg.Laws = []string{"conditions_needed"}

@@ -1,9 +1,16 @@
-package wireview
+package markup
 
 import (
 	"fmt"
 	"unicode/utf8"
 )
+
+// A Figure is a layout. A page draws its boxes as a strip, and the other formats have InText.
+type Figure struct {
+	Caption, InText string
+	Boxes           []Box
+	Notes           []string
+}
 
 // A Box is a word, or a run of words, in a layout.
 type Box struct {
@@ -19,12 +26,11 @@ type Box struct {
 	Origin string
 }
 
-// A Strip is a layout that is ready for the "strip" template. Its boxes' tops are at 0.
-type Strip struct {
-	Description        string
+// A strip is where a page puts the parts of a figure. Its boxes' tops are at 0.
+type strip struct {
 	Top, Width, Height int
 	Boxes              []placedBox
-	Arrows             []Arrow
+	Arrows             []arrow
 	Braces, Origins    []caption
 }
 
@@ -48,9 +54,9 @@ const (
 	originStep                    = 15
 )
 
-// DrawStrip puts the boxes side by side, with arrows above them, and braces and origins below.
-func DrawStrip(description string, boxes []Box) Strip {
-	s, edges := Strip{Description: description, Top: -margin}, []int{margin}
+// layOutStrip puts the boxes side by side, with arrows above them, and braces and origins below.
+func layOutStrip(boxes []Box) strip {
+	s, edges := strip{Top: -margin}, []int{margin}
 	for i, b := range boxes {
 		width := max(narrowestBox, utf8.RuneCountInString(b.Label)*letterWidth+2*margin,
 			utf8.RuneCountInString(b.Size)*smallLetterWidth+2*margin)
@@ -78,23 +84,23 @@ func DrawStrip(description string, boxes []Box) Strip {
 	return s
 }
 
-func (s *Strip) addArrow(from, to int) {
+func (s *strip) addArrow(from, to int) {
 	height := -arrowStep * (len(s.Arrows) + 2)
 	s.Top = height - margin
-	s.Arrows = append(s.Arrows, Arrow{
+	s.Arrows = append(s.Arrows, arrow{
 		Line: fmt.Sprintf("M%d 0V%dH%dV-6", from, height, to),
 		Tip:  fmt.Sprintf("M%d 0l-4 -8h8z", to),
 	})
 }
 
-func (s *Strip) addBrace(name string, from, to int) {
+func (s *strip) addBrace(name string, from, to int) {
 	if name != "" {
 		line := fmt.Sprintf("M%d %dv4H%dv-4", from+3, braceTop, to-3)
 		s.Braces = append(s.Braces, caption{line, name, (from + to) / 2, belowBraces - margin})
 	}
 }
 
-func (s *Strip) addOrigin(text string, x int) {
+func (s *strip) addOrigin(text string, x int) {
 	y := belowBraces + originStep*(len(s.Origins)+1) - margin/2
 	s.Origins = append(s.Origins, caption{fmt.Sprintf("M%d 0V%dh4", x, y-4), text, x + margin, y})
 	s.Width = max(s.Width, x+margin+utf8.RuneCountInString(text)*smallLetterWidth)

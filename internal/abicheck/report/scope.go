@@ -11,62 +11,23 @@ import (
 	"example.com/abicheck/laws"
 )
 
-// A section is one part of a report, with whichever of these it needs, in this order.
-type section struct {
-	Title string
-	// Minor marks one that belongs to the section before it.
-	Minor bool
-	Facts markup.Facts
-	// Layouts has one, or a changed one and the dialect's own.
-	Layouts []layoutView
-	// Source is Go code.
-	Source string
-	// Table is the table of laws, and Chart is the coverage, which only a page can draw.
-	Table [][]string
-	Chart []laws.Coverage
-	Laws  []*laws.LawResult
-	// Folded marks laws that a reader need not see at first.
-	Folded bool
-}
+// This file says what was checked, and how.
 
-func (s section) isEmpty() bool {
-	return len(s.Facts)+len(s.Layouts)+len(s.Source)+len(s.Table)+len(s.Chart)+len(s.Laws) == 0
-}
-
-// outline is all that follows the verdict line, for every format.
-func outline(r *laws.Result) []section {
-	shown, others := splitLaws(r)
-	failures, verdicts := section{Title: "Failures", Laws: shown}, section{Title: "Laws", Table: table(r)}
-	body := []section{verdicts, failures}
-	if r.Proof != nil {
-		body = slices.Concat([]section{failures, theorem(r), lean(r.Proof.Lean)}, specification(r), []section{verdicts})
+func account(r *laws.Result) []markup.Section {
+	chapters := []markup.Section{
+		markup.Chapter("Scope", scope(r)),
+		markup.Chapter("Methods", methods(r)),
+		markup.Chapter("Assumed by the induction", numbered("A", r.Assumptions)),
 	}
-	return slices.DeleteFunc(slices.Concat([]section{causes(r)}, body, account(r), []section{
-		{Title: "Coverage by depth and constructor", Chart: r.Coverage},
-		{Title: "The other laws, with their hypotheses and evidence", Laws: others, Folded: true},
-	}), section.isEmpty)
-}
-
-// account says what was checked, and how.
-func account(r *laws.Result) []section {
-	sections := []section{{Title: "Scope", Facts: scope(r)}, {Title: "Methods", Facts: methods(r)},
-		{Title: "Assumed by the induction", Facts: numbered("A", r.Assumptions)}}
 	if r.Proof != nil {
-		sections = append(sections, proofSections(r)...)
+		chapters = append(chapters, induction(r)...)
 	}
-	return append(sections, section{Title: "Not checked", Facts: listed(r.NotChecked)})
+	return append(chapters, markup.Chapter("Not checked", markup.ListOf("", r.NotChecked...)))
 }
 
 func numbered(letter string, texts []string) (f markup.Facts) {
 	for i, text := range texts {
 		f.Add(letter+strconv.Itoa(i+1), text)
-	}
-	return f
-}
-
-func listed(texts []string) (f markup.Facts) {
-	for _, text := range texts {
-		f.Add("", text)
 	}
 	return f
 }
@@ -183,10 +144,10 @@ func methods(r *laws.Result) (f markup.Facts) {
 	if d := r.Methods.Direct; d != nil && r.Scope.Only != "" {
 		f.Add("Direct", "The codec ran on that case.")
 	} else if d != nil {
-		text := fmt.Sprintf("The codec ran on %s of the %s to depth %d.", number(d.Visited),
+		text := fmt.Sprintf("The codec ran on %s of the %s to depth %d.", markup.Number(d.Visited),
 			markup.Count(d.Counted, "case"), d.Depth)
 		if d.LeftOut > 0 {
-			text += " Of those, " + number(d.LeftOut) +
+			text += " Of those, " + markup.Number(d.LeftOut) +
 				" break a side condition or the bound on the wire, and were left out."
 		}
 		if r.Methods.Induction != nil && d.Depth > 1 {
@@ -220,7 +181,7 @@ func methods(r *laws.Result) (f markup.Facts) {
 		f.Add("Cross-check", fmt.Sprintf("Run end to end, as a test of the assumptions and never as coverage: %s "+
 			"made from %s %s to depth %d (for %s, only a near case was found), and %s of depth %d from seed %d.",
 			markup.Count(c.Cover, "case"), which,
-			markup.Count(c.Steps, "step"), c.CoverDepth, number(uint64(c.Inexact)),
+			markup.Count(c.Steps, "step"), c.CoverDepth, markup.Number(c.Inexact),
 			markup.Count(c.Random, "random case"), c.RandomDepth, r.Scope.Seed))
 	}
 	if slices.ContainsFunc(r.Laws, func(l laws.LawResult) bool { return l.OwnScope }) {
@@ -228,5 +189,3 @@ func methods(r *laws.Result) (f markup.Facts) {
 	}
 	return f
 }
-
-func number(n uint64) string { return markup.Grouped(fmt.Sprint(n)) }
