@@ -94,6 +94,7 @@ type Node struct {
 	bits        int
 	narrow      bool // some words are no value of this atom
 	row         int  // in the grammar
+	isArguments bool
 	tagClash    bool // two constructors have one tag
 	anyClash    bool // here or in a part
 	weight      int
@@ -139,7 +140,7 @@ func (n *Node) Frame() Frame { return n.frame }
 func (n *Node) Form() Form { return n.codec.Dialect().form(&grammar[n.row]) }
 
 // IsArguments reports whether n is an argument list.
-func (n *Node) IsArguments() bool { return grammar[n.row].Arguments }
+func (n *Node) IsArguments() bool { return n.isArguments }
 
 // hiddenHead returns the number of words at the start of n's encoding that are not on the wire.
 func (n *Node) hiddenHead() int {
@@ -228,8 +229,8 @@ func (c *Codec) Assemble(n *Node, t *Type, parts []*Node) { c.assemble(n, rowOf(
 func (c *Codec) assemble(n *Node, row int, t *Type, parts []*Node) {
 	rule := &c.byRow[row]
 	n.encode, n.decode, n.typ, n.codec, n.parts = rule.Encode, rule.Decode, t, c, parts
-	n.lent, n.tags = n.lent[:0], n.tags[:0]
-	n.row, n.tagClash, n.anyClash = row, false, false
+	n.lent, n.tags = slices.Grow(n.lent[:0], len(parts)), n.tags[:0]
+	n.row, n.isArguments, n.tagClash, n.anyClash = row, grammar[row].Arguments, false, false
 	if n.tagged.Load() != nil {
 		n.tagged.Store(nil)
 	}

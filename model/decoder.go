@@ -65,6 +65,12 @@ func (d *Decoder) DecodeAt(n *Node, wire []byte, base, at int) (*Value, error) {
 // Deprecated: Only abicheck itself needs this. It stays for compatibility.
 func (d *Decoder) Asked() Policy { return d.run.asked }
 
+// RunsAlike reports whether the last run would have taken the very same course under p,
+// because p and that run's policy agree on every leniency that was looked at.
+//
+// Deprecated: Only abicheck itself needs this.
+func (d *Decoder) RunsAlike(p Policy) bool { return (d.run.policy^p)&d.run.consulted == 0 }
+
 // outermost takes the shortcut too, so that the induction's steps meet it.
 func (d *Decoder) outermost(n *Node, at int) *Value {
 	r := &d.r
@@ -87,7 +93,7 @@ func (d *Decoder) start(n *Node, wire []byte, base int) *Reader {
 	clear(r.arena[:r.used])
 	d.root = Value{}
 	r.wire, r.end, r.used, r.err, r.visit = wire, 0, 0, nil, -1
-	r.policy, r.asked, r.selector = d.Policy, 0, d.Selector
+	r.policy, r.consulted, r.asked, r.selector = d.Policy, 0, 0, d.Selector
 	r.wrapped, r.refusedInside, r.checksReads, r.parameterDepth = false, false, false, 0
 	if n.IsArguments() {
 		r.parameterDepth = 1

@@ -29,9 +29,10 @@ type reading struct {
 	// end is the address after the furthest block so far. In an encoding, the next block starts there.
 	end        int
 	offsetUnit int // bytes
-	policy     Policy
-	asked      Policy // the leniencies that a rule asked about
-	selector   Selector
+	// policy is read only through permitted, which notes in consulted what was looked at.
+	policy, consulted Policy
+	asked             Policy // the leniencies that a rule asked about
+	selector          Selector
 	// parameterDepth is 1 under an argument list, and else 0.
 	parameterDepth         int
 	wrapped, refusedInside bool
@@ -248,7 +249,7 @@ func (r *Reader) Claim(n int) {
 // again, so all that can be missing is padding.
 func (r *Reader) claimPastEnd() {
 	const both = missingPadding | 1<<SumTag
-	if r.policy&(both|Truncated.bit()) == both && r.node.typ != nil && r.node.typ.Kind.IsChoice() {
+	if r.permitted(both|Truncated.bit()) == both && r.node.typ != nil && r.node.typ.Kind.IsChoice() {
 		r.use(missingPadding, Padding, len(r.wire))
 		r.checksReads = true
 		return
@@ -270,8 +271,16 @@ func bytesOf(words int) int {
 // Allows reports whether the policy allows l.
 func (r *Reader) Allows(l Leniency) bool {
 	r.asked |= l.bit()
-	return r.policy&l.bit() != 0
+	return r.permits(l.bit())
 }
+
+// permitted returns those of the leniencies that the policy allows.
+func (r *reading) permitted(leniencies Policy) Policy {
+	r.consulted |= leniencies
+	return r.policy & leniencies
+}
+
+func (r *reading) permits(leniency Policy) bool { return r.permitted(leniency) != 0 }
 
 // Lenient says that the word at that position is no part of an encoding. It
 // ends the run unless the policy allows l.
@@ -290,7 +299,7 @@ func (r *Reader) use(need Policy, l Leniency, address int) {
 	if r.trace != nil {
 		r.trace.Uses = append(r.trace.Uses, Use{l, address})
 	}
-	if r.policy&need == 0 {
+	if !r.permits(need) {
 		r.err, r.refusedInside = &Refusal{l, address}, r.isInside()
 	}
 }

@@ -46,7 +46,7 @@ func (r *Reader) Pad(at, n int) {
 	}
 }
 
-func (r *Reader) mindsPadding() bool { return r.trace != nil || r.policy&Padding.bit() == 0 }
+func (r *Reader) mindsPadding() bool { return r.trace != nil || !r.permits(Padding.bit()) }
 
 func (r *Reader) zeros(start, size int) {
 	if r.trace != nil {
@@ -79,7 +79,7 @@ func (r *Reader) Blob(at, n int) {
 		return
 	case start+n > len(r.wire):
 		r.use(Truncated.bit(), Truncated, len(r.wire))
-	case start+padded > len(r.wire) && r.policy&Truncated.bit() == 0 && r.policy&missingPadding != 0:
+	case start+padded > len(r.wire) && r.permitted(Truncated.bit()|missingPadding) == missingPadding:
 		r.use(missingPadding, Padding, len(r.wire))
 	case start+padded > len(r.wire):
 		r.use(Truncated.bit(), Truncated, len(r.wire))

@@ -23,7 +23,8 @@ func (r *Reader) isInside() bool { return r.depth > r.parameterDepth }
 
 // wraps reports whether the policy takes this node's offset as signed. solc does so only inside a parameter.
 func (r *Reader) wraps() bool {
-	return r.policy.Wraps() && (r.isInside() || r.policy&Truncated.bit() != 0)
+	whole := r.permitted(^Strict)
+	return whole.Wraps() && (r.isInside() || r.permits(Truncated.bit()))
 }
 
 // backward returns where a negative offset points.

@@ -136,7 +136,7 @@ func (s *Subject) decodesBack(wire []byte, scale model.Scale) Outcome {
 	case s.NamedPolicies:
 		ok = s.decodesUnderNamedPolicies(wire) && s.decodesWhateverIsAsked(wire)
 	default:
-		ok = s.decodesUnder(model.Strict, wire) && (s.decoder.Asked() == 0 || s.decodesWhateverIsAsked(wire))
+		ok = s.decodesUnder(model.Strict, wire) && s.decodesWhateverIsAsked(wire)
 	}
 	if !ok {
 		return Failed
@@ -148,15 +148,20 @@ func (s *Subject) decodesBack(wire []byte, scale model.Scale) Outcome {
 var namedPolicies = model.NamedPolicies()
 
 func (s *Subject) decodesUnderNamedPolicies(wire []byte) bool {
-	for _, p := range namedPolicies {
-		if !s.decodesUnder(p, wire) {
+	for i, p := range namedPolicies {
+		isRepeat := i > 0 && s.decoder.RunsAlike(p)
+		if !isRepeat && !s.decodesUnder(p, wire) {
 			return false
 		}
 	}
 	return true
 }
 
+// decodesWhateverIsAsked follows a run that passed under the strict policy.
 func (s *Subject) decodesWhateverIsAsked(wire []byte) bool {
+	if s.decoder.Asked() == 0 {
+		return true
+	}
 	return guarded.EachPolicy(func(p model.Policy) (model.Policy, bool) {
 		ok := s.decodesUnder(p, wire)
 		return s.decoder.Asked(), ok

@@ -247,20 +247,22 @@ func (s *wireSearch) checkStrict(n *model.Node, v *model.Value, wire []byte, isE
 	}
 }
 
-// checkPolicies runs the named policies from laxer to stricter, and returns the strict one's error.
+// checkPolicies goes on from the lenient run through the named policies, and returns the strict one's error.
 func (s *wireSearch) checkPolicies(n *model.Node, v *model.Value, wire []byte) (err error) {
 	refused := make([]model.Policy, 0, 4)
 	s.refines.Cases++
+	last, got, isSame := &s.first, v, true
 	for _, p := range s.policies {
-		s.tried.Policy = p
-		var got *model.Value
-		got, err = guarded.Decode(&s.tried, n, wire)
-		if s.tried.Wrapped() {
-			continue // wrapped_offsets is about those
+		if !last.RunsAlike(p) {
+			last, s.tried.Policy = &s.tried, p
+			got, err = guarded.Decode(last, n, wire)
+			isSame = err == nil && got.Equal(v)
 		}
-		if err != nil {
+		switch {
+		case last.Wrapped(): // wrapped_offsets is about those
+		case err != nil:
 			refused = append(refused, p)
-		} else if !got.Equal(v) || slices.ContainsFunc(refused, p.Within) {
+		case !isSame || slices.ContainsFunc(refused, p.Within):
 			s.fail(s.refines, n, v, wire, func() string {
 				return fmt.Sprintf("The %s policy gives %s, and a laxer one refuses or gives another value.",
 					p, model.FormatValue(n.Type(), got))
