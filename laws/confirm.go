@@ -88,7 +88,7 @@ func (r *run) try(s *suspect, step *enum.Step) (over bool) {
 			s.found.Counterexample = r.show(s.law, r.shrink(s.law, c))
 			break
 		}
-		c = r.redraw(rng, c)
+		c = r.redraw(rng, c).Case
 	}
 	return s.found.Counterexample != nil || s.attempts == maxAttempts
 }

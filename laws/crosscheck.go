@@ -6,6 +6,7 @@ import (
 
 	"example.com/abicheck/enum"
 	"example.com/abicheck/laws/internal/bounded"
+	"example.com/abicheck/model"
 )
 
 const (
@@ -70,18 +71,30 @@ func (r *run) coverBatch(cover []enum.Case) batch {
 	return eachUnit((len(cover)+sampleUnit-1)/sampleUnit, func(_ context.Context, unit int) *Result {
 		cases := cover[unit*sampleUnit : min((unit+1)*sampleUnit, len(cover))]
 		rng := rand.New(rand.NewPCG(r.cfg.Seed, uint64(unit)))
-		part, n := r.sample(len(cases), func(i int) enum.Case { return r.redraw(rng, cases[i]) })
+		part, n := r.sample(len(cases), func(i int) compiled { return r.redraw(rng, cases[i]) })
 		part.Methods.CrossCheck = &CrossCheck{Cover: n}
 		return part
 	})
 }
 
+// A compiled is a case that is ready to run. It has no node if its type is past the limits.
+type compiled struct {
+	enum.Case
+	node *model.Node
+}
+
+func (r *run) compile(c enum.Case) compiled {
+	node, _ := r.codec.Compile(c.Type)
+	return compiled{c, node}
+}
+
 // redraw varies the leaves of a step's case. They start as zeros, which hide a misplaced read.
-func (r *run) redraw(rng *rand.Rand, c enum.Case) enum.Case {
-	if n, err := r.codec.Compile(c.Type); err == nil {
-		c.Value = r.universe.Redraw(rng, n, &c.Value)
+func (r *run) redraw(rng *rand.Rand, c enum.Case) compiled {
+	out := r.compile(c)
+	if out.node != nil {
+		out.Value = r.universe.Redraw(rng, out.node, &c.Value)
 	}
-	return c
+	return out
 }
 
 func (r *run) randomBatch() batch {
@@ -91,22 +104,21 @@ func (r *run) randomBatch() batch {
 	}
 	return eachUnit(cases/sampleUnit, func(_ context.Context, unit int) *Result {
 		rng, depth := rand.New(rand.NewPCG(r.cfg.Seed, 1<<32+uint64(unit))), randomDepth(r.cfg.Bounds)
-		part, n := r.sample(sampleUnit, func(int) enum.Case { return r.universe.Random(rng, depth) })
+		part, n := r.sample(sampleUnit, func(int) compiled { return r.compile(r.universe.Random(rng, depth)) })
 		part.Methods.CrossCheck = &CrossCheck{Random: n}
 		return part
 	})
 }
 
 // sample runs n cases end to end, and returns how many were in scope.
-func (r *run) sample(n int, draw func(i int) enum.Case) (part *Result, inScope uint64) {
+func (r *run) sample(n int, draw func(i int) compiled) (part *Result, inScope uint64) {
 	checker := bounded.NewChecker(r.bounded, r.caseOptions())
 	for i := range n {
 		c := draw(i)
-		node, err := r.codec.Compile(c.Type)
-		if err != nil {
+		if c.node == nil {
 			continue
 		}
-		leftOut := checker.Check(node, &c.Value)
+		leftOut := checker.Check(c.node, &c.Value)
 		if !leftOut {
 			inScope++
 		}

@@ -65,7 +65,7 @@ func (r *run) tagBatch() batch {
 		}
 		part := &Result{}
 		if c := r.tagsThatAgreeOn(ctx, heeded); c != nil {
-			part, _ = r.sample(1, func(int) enum.Case { return *c })
+			part, _ = r.sample(1, func(int) compiled { return r.compile(*c) })
 		}
 		r.doubtDecoders(part, fmt.Sprintf(
 			"The reader compares only the bits %s of a tag, so it can confuse two that differ.", heeded.Hex()))

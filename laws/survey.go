@@ -103,7 +103,7 @@ func (s *survey) adapt(laws []*bounded.Law) []*bounded.Law {
 func (r *run) argumentsBatch(s *survey) batch {
 	lists := slices.DeleteFunc(slices.Clone(s.cases), func(c enum.Case) bool { return !c.Type.Arguments })
 	return eachUnit(min(len(lists), 1), func(context.Context, int) *Result {
-		part, _ := r.sample(len(lists), func(i int) enum.Case { return lists[i] })
+		part, _ := r.sample(len(lists), func(i int) compiled { return r.compile(lists[i]) })
 		return part
 	})
 }

@@ -40,7 +40,7 @@ type Checker struct {
 	twins     map[twinKey]*twins
 	lastKey   twinKey
 	lastTwins *twins
-	met       []bool
+	met       []*Tally
 }
 
 // A Tally is what a checker has found about one law.
@@ -54,7 +54,7 @@ type Tally struct {
 
 // NewChecker returns a checker of those laws.
 func NewChecker(laws []*Law, options Options) *Checker {
-	c := &Checker{Options: options, Tallies: make([]Tally, len(laws)), met: make([]bool, len(laws))}
+	c := &Checker{Options: options, Tallies: make([]Tally, len(laws))}
 	for i, law := range laws {
 		c.Tallies[i].Law = law
 	}
@@ -88,36 +88,47 @@ func (c *Checker) Check(n *model.Node, v *model.Value) (leftOut bool) {
 	if fit == unfit || fit == longWire && dynamic {
 		return true
 	}
-	var failure failingCase
 	others := c.twinsOf(n, v)
 	same := others.find(v, s.wire.wire)
+	if same != nil && s.roundTrips() == Passed {
+		count(same.met)
+		return fit == longWire
+	}
+	passed := c.checkEachLaw(fit)
+	count(c.met)
+	if passed && others != nil && same == nil {
+		others.all = append(others.all, twin{v.Items[0], bytes.Clone(s.wire.wire), slices.Clone(c.met)})
+	}
+	return fit == longWire
+}
+
+// checkEachLaw leaves in c.met the laws whose hypotheses the subject meets, and reports whether it broke none.
+func (c *Checker) checkEachLaw(fit fit) (passed bool) {
+	s := &c.subject
+	var failure failingCase
+	c.met, passed = c.met[:0], true
 	for i := range c.Tallies {
 		t := &c.Tallies[i]
-		if same != nil && !t.IsT1 {
-			if same.met[i] {
-				t.Met++
-			}
-			continue
-		}
-		c.met[i] = false
 		needsShortWire := t.Types == claim.AllTypes
-		isAbout := t.Types == claim.StaticParts || t.IsAbout(dynamic)
+		isAbout := t.Types == claim.StaticParts || t.IsAbout(s.node.Frame().Dynamic)
 		if !isAbout || t.Case == nil || fit == longWire && needsShortWire {
 			continue
 		}
 		outcome := s.run(t.Law)
 		if outcome != NotMet {
-			t.Met++
-			c.met[i] = true
+			c.met = append(c.met, t)
 		}
 		if outcome == Failed {
-			t.Smallest, others = failure.smallerOf(t.Smallest, n, v), nil
+			t.Smallest, passed = failure.smallerOf(t.Smallest, s.node, s.value), false
 		}
 	}
-	if others != nil && same == nil {
-		others.all = append(others.all, twin{v.Items[0], bytes.Clone(s.wire.wire), slices.Clone(c.met)})
+	return passed
+}
+
+func count(met []*Tally) {
+	for _, t := range met {
+		t.Met++
 	}
-	return fit == longWire
 }
 
 func (c *Checker) noteUnmet(err error) {

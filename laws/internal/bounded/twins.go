@@ -18,8 +18,8 @@ type twinKey struct {
 type twin struct {
 	payload model.Value
 	wire    []byte
-	// met has, for each tally, whether the case met the law's hypotheses. It broke none.
-	met []bool
+	// met has the laws whose hypotheses the case met. It broke none.
+	met []*Tally
 }
 
 type twins struct {

@@ -87,20 +87,18 @@ func agreeAtWidth(f *Finding, codec *model.Codec, pair bool, scale model.Scale) 
 	long := longCodec{codec.WordBits(), scale}
 	encoder, decoder := model.Encoder{Scale: scale}, guarded.Lenient(scale)
 	decoder.Work = 4 << widestAgreement
+	var want []byte
+	var sent, received expansion
 	for n := int64(0); n <= 1<<long.bits+1 && f.Counterexample == nil; n++ {
 		t, arrays := longCase(pair, big.NewInt(n))
-		node, v, longWire := must(codec.Compile(t)), expand(arrays), long.encode(arrays)
-		var want []byte
-		for _, r := range longWire {
-			word := r.word.FillBytes(make([]byte, model.WordBytes))
-			want = append(want, bytes.Repeat(word, int(r.times.Int64()))...)
-		}
-		wire, _ := guarded.Encode(&encoder, node, &v) // with no wire, the comparison fails
+		node, v, longWire := must(codec.Compile(t)), sent.of(arrays), long.encode(arrays)
+		want = appendRuns(want[:0], longWire)
+		wire, _ := guarded.Encode(&encoder, node, v) // with no wire, the comparison fails
 		got, err := guarded.Decode(&decoder, node, wire)
 		back := long.decode(longWire, arrays)
 		f.Cases++
-		if err != nil || !bytes.Equal(wire, want) || !got.Equal(new(expand(back))) {
-			f.failEncoding(node, &v, scale, func() string {
+		if err != nil || !bytes.Equal(wire, want) || !got.Equal(received.of(back)) {
+			f.failEncoding(node, v, scale, func() string {
 				return "The run-length computation has another wire, or decodes it differently: to " +
 					formatLong(back) + "."
 			})
@@ -108,20 +106,33 @@ func agreeAtWidth(f *Finding, codec *model.Codec, pair bool, scale model.Scale) 
 	}
 }
 
-func expand(arrays []longArray) model.Value {
-	values := make([]model.Value, len(arrays))
+func appendRuns(wire []byte, runs []wordRun) []byte {
+	for _, r := range runs {
+		word := r.word.FillBytes(make([]byte, model.WordBytes))
+		for range r.times.Int64() {
+			wire = append(wire, word...)
+		}
+	}
+	return wire
+}
+
+// An expansion writes out one or two long arrays, in memory that it reuses.
+type expansion [2]model.Value
+
+func (e *expansion) of(arrays []longArray) *model.Value {
 	for i, a := range arrays {
-		values[i].Items = make([]model.Value, 0, total(a.runs).Int64())
+		e[i].Items = e[i].Items[:0]
 		for _, r := range a.runs {
+			element := model.Value{Word: model.Word{r.word.Uint64()}}
 			for range r.times.Int64() {
-				values[i].Items = append(values[i].Items, model.Value{Word: model.Word{r.word.Uint64()}})
+				e[i].Items = append(e[i].Items, element)
 			}
 		}
 	}
-	if len(values) == 1 {
-		return values[0]
+	if len(arrays) == 1 {
+		return &e[0]
 	}
-	return model.Value{Items: values}
+	return &model.Value{Items: e[:]}
 }
 
 func longWitness(d model.Dialect, bits int, scale model.Scale, pair bool, n *big.Int) *exhibit.Exhibit {
