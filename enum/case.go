@@ -37,15 +37,9 @@ func (u *Universe) randomType(rng *rand.Rand, depth int) *model.Type {
 	if depth == 0 {
 		return pick(rng, u.atoms).node.Type()
 	}
-	var byKind [][]*model.Type
-	for _, form := range u.forms {
-		switch last := len(byKind) - 1; {
-		case len(form.Parts) == 0 && depth > 1:
-		case last >= 0 && byKind[last][0].Kind == form.Kind:
-			byKind[last] = append(byKind[last], form)
-		default:
-			byKind = append(byKind, []*model.Type{form})
-		}
+	byKind := u.deepKinds
+	if depth == 1 {
+		byKind = u.kinds
 	}
 	form := pick(rng, pick(rng, byKind))
 	parts := make([]*model.Type, len(form.Parts))
@@ -58,6 +52,20 @@ func (u *Universe) randomType(rng *rand.Rand, depth int) *model.Type {
 		}
 	}
 	return withParts(form, parts)
+}
+
+// groupByKind relies on forms of one kind being neighbours.
+func groupByKind(forms []*model.Type, minParts int) (byKind [][]*model.Type) {
+	for _, form := range forms {
+		switch last := len(byKind) - 1; {
+		case len(form.Parts) < minParts:
+		case last >= 0 && byKind[last][0].Kind == form.Kind:
+			byKind[last] = append(byKind[last], form)
+		default:
+			byKind = append(byKind, []*model.Type{form})
+		}
+	}
+	return byKind
 }
 
 // RandomValue draws a value of any type, from the universe's lengths and atom values.

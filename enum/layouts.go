@@ -41,12 +41,12 @@ type Class struct {
 	Depth int
 	// Productions has every way to make such a case, smallest first.
 	Productions []Production
+	// cost is the first production's.
+	cost cost
 }
 
 // Words returns the length of the wire of a case in the class.
 func (c *Class) Words() int { return c.Layout.Head + c.Tail }
-
-func (c *Class) cost() cost { return c.Productions[0].cost }
 
 // A Production is an atom's value, or a constructor with a branch or length and
 // a class for each item.
@@ -56,7 +56,6 @@ type Production struct {
 	*outline
 	// Items index Layouts.Classes.
 	Items []int32
-	cost  cost
 }
 
 // An outline is what productions that differ only in their items' tails share.
@@ -141,7 +140,7 @@ func (l *Layouts) fixpoint(ctx context.Context, reduce bool) (*Layouts, error) {
 			if err := b.build(); err != nil {
 				return nil, err
 			}
-			settled = slices.EqualFunc(l.Classes, b.classes, func(a, b *Class) bool { return a.cost() == b.cost() })
+			settled = slices.EqualFunc(l.Classes, b.classes, func(a, b *Class) bool { return a.cost == b.cost })
 			l.Classes = b.classes
 		}
 	}

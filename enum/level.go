@@ -27,6 +27,7 @@ type levelBuilder struct {
 	value     model.Value
 	batches   []*batch
 	unsorted  []Production
+	costs     []cost
 }
 
 // A batch is some productions that differ only in their items, while the level is built. There are
@@ -108,7 +109,6 @@ func (b *levelBuilder) fillClasses() {
 		for i, class := range each.classes {
 			n := len(each.items) / len(each.classes)
 			p := Production{outline: each.outline, Items: each.items[i*n : (i+1)*n : (i+1)*n]}
-			p.cost = b.l.costOf(&p)
 			b.classes[class].Productions = append(b.classes[class].Productions, p)
 		}
 	}
@@ -125,26 +125,28 @@ func (b *levelBuilder) finish() error {
 		case len(c.Productions) == 0:
 			return fmt.Errorf("the rules laid out %s once and then never again, so they keep state", c)
 		}
-		b.sortByCost(c.Productions)
+		b.sortByCost(c)
 	}
 	return context.Cause(b.ctx)
 }
 
 // sortByCost is a stable counting sort, since a class has many productions and few costs.
-func (b *levelBuilder) sortByCost(productions []Production) {
+func (b *levelBuilder) sortByCost(c *Class) {
+	b.unsorted, b.costs = append(b.unsorted[:0], c.Productions...), b.costs[:0]
 	next := map[cost]int{}
-	for _, p := range productions {
-		next[p.cost]++
+	for i := range b.unsorted {
+		b.costs = append(b.costs, b.l.costOf(&b.unsorted[i]))
+		next[b.costs[i]]++
 	}
 	start := 0
-	for _, c := range slices.Sorted(maps.Keys(next)) {
-		next[c], start = start, start+next[c]
+	for _, each := range slices.Sorted(maps.Keys(next)) {
+		next[each], start = start, start+next[each]
 	}
-	b.unsorted = append(b.unsorted[:0], productions...)
-	for _, p := range b.unsorted {
-		productions[next[p.cost]] = p
-		next[p.cost]++
+	for i, each := range b.costs {
+		c.Productions[next[each]] = b.unsorted[i]
+		next[each]++
 	}
+	c.cost = slices.Min(b.costs)
 }
 
 func (b *levelBuilder) findShapes() {
@@ -159,7 +161,7 @@ func (b *levelBuilder) findShapes() {
 		}
 		s := &b.shapes[i]
 		s.classes = append(s.classes, int32(id))
-		if c.cost() < b.l.Classes[s.least].cost() {
+		if c.cost < b.l.Classes[s.least].cost {
 			s.least = int32(id)
 		}
 	}
@@ -208,7 +210,7 @@ func (b *levelBuilder) addChoices(form *model.Type) {
 		var total cost
 		for i, s := range shapes {
 			layouts[i] = b.shapes[s].probe.Frame().Layout
-			total += b.l.Classes[b.shapes[s].least].cost()
+			total += b.l.Classes[b.shapes[s].least].cost
 		}
 		frame := b.l.u.codec.Frame(form, layouts)
 		for branch, s := range shapes {
@@ -245,6 +247,10 @@ func (b *levelBuilder) addAll(m *outline, shapes []int, n int) {
 		dims[i] = len(choices[i])
 	}
 	into, items := b.newBatch(m), make([]int32, n)
+	if keepsAll := b.depth != AnyDepth; keepsAll {
+		size := combin.Card(dims)
+		into.classes, into.items = make([]int32, 0, size), make([]int32, 0, size*n)
+	}
 	b.tuples(dims, func(indexes []int) {
 		for i, j := range indexes {
 			items[i] = choices[i][j]
@@ -260,9 +266,9 @@ func (l *Layouts) costOf(p *Production) cost {
 		total += 3 * typeNode
 	}
 	for part, least := range p.parts {
-		nodes := l.Classes[least].cost() / typeNode
+		nodes := l.Classes[least].cost / typeNode
 		for i, item := range p.Items {
-			if c := l.Classes[item].cost(); partOf(p.Node.Type(), p.top.Choice, i) == part {
+			if c := l.Classes[item].cost; partOf(p.Node.Type(), p.top.Choice, i) == part {
 				nodes, total = max(nodes, c/typeNode), total+c%typeNode
 			}
 		}

@@ -41,7 +41,7 @@ func (l *Layouts) Steps() iter.Seq[*Step] {
 		}
 		roots, _ := l.Roots()
 		for _, s := range roots {
-			reach(s, nil, 0, l.Classes[s.Class()].cost())
+			reach(s, nil, 0, l.Classes[s.Class()].cost)
 		}
 		for len(queue) > 0 {
 			next := queue[0]
@@ -50,7 +50,7 @@ func (l *Layouts) Steps() iter.Seq[*Step] {
 			step.Production = &productions[next.production]
 			next.production++
 			if next.production < len(productions) {
-				next.total += productions[next.production].cost - step.Production.cost
+				next.total += l.costOf(&productions[next.production]) - l.costOf(step.Production)
 				heap.Fix(&queue, 0)
 			} else {
 				heap.Pop(&queue)

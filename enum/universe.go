@@ -56,6 +56,8 @@ type Universe struct {
 	atoms  []entry
 	// A form is a type's top node: its Parts have the right length, and are nil.
 	forms, argumentLists []*model.Type
+	// kinds has the forms by their kind, and deepKinds those of them that have parts.
+	kinds, deepKinds [][]*model.Type
 }
 
 // An entry is a type with all its values.
@@ -88,6 +90,7 @@ func New(codec *model.Codec, b Bounds) (*Universe, error) {
 		return nil, err
 	}
 	u.addForms()
+	u.kinds, u.deepKinds = groupByKind(u.forms, 0), groupByKind(u.forms, 1)
 	return u, nil
 }
 

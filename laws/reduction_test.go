@@ -37,7 +37,7 @@ func someStepFails(t *testing.T, layouts *enum.Layouts, reduced bool) (fails boo
 	walk := induction.Walk{Layouts: layouts, Needs: bounded.NeedsOf(bounded.Laws), Workers: 1, Shards: 1,
 		Reduced: reduced, Position: &induction.Position{}}
 	err := walk.Run(t.Context(), func(counts *induction.Counts, _ uint64) error {
-		for outcome := range counts.Outcomes {
+		for _, outcome := range counts.Outcomes {
 			fails = fails || outcome.Failed != 0
 		}
 		return nil

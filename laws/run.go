@@ -158,20 +158,20 @@ func (r *run) partOfSteps(counts *induction.Counts) *Result {
 	for cell, n := range counts.ByKind.All() {
 		part.Coverage = append(part.Coverage, coverageOf(cell, 0, n))
 	}
-	for outcome := range counts.Outcomes {
+	for _, outcome := range counts.Outcomes {
 		if outcome.Unmet != "" {
 			part.Conditions = union(part.Conditions, []string{outcome.Unmet})
 		}
 	}
 	for _, law := range r.bounded {
 		out := LawResult{Law: describe(&law.Law, false)}
-		for outcome, n := range counts.Outcomes {
+		for _, outcome := range counts.Outcomes {
 			broken := outcome.Breaks(law.Needs)
 			if broken {
-				out.FailedSteps += n
+				out.FailedSteps += outcome.Steps
 			}
 			if law.IsAbout(outcome.Dynamic) && (broken || outcome.Meets(law.Needs)) {
-				out.Steps += n
+				out.Steps += outcome.Steps
 			}
 		}
 		part.Laws = append(part.Laws, out)

@@ -50,13 +50,19 @@ func (p *Position) Within(l *enum.Layouts) bool {
 type Counts struct {
 	Ledger            work.Ledger
 	Steps, MixedTails uint64
-	Outcomes          map[Outcome]uint64
+	Outcomes          []Tally
 	ByKind            work.Coverage
 
 	// claimed counts the states in the unit.
 	claimed int
 	// found has the states that the steps placed their items in.
 	found []enum.State
+}
+
+// A Tally counts the steps with one outcome. A walk meets only a few.
+type Tally struct {
+	Outcome
+	Steps uint64
 }
 
 // Run walks on from the position. commit gets the counts unit by unit, with the steps planned so far.
@@ -158,7 +164,7 @@ type worker struct {
 }
 
 func (w *worker) run(ctx context.Context, states []enum.State) *Counts {
-	counts := &Counts{Outcomes: map[Outcome]uint64{}, claimed: len(states)}
+	counts := &Counts{claimed: len(states)}
 	for _, state := range states {
 		class, before := w.layouts.Classes[state.Class()], counts.Steps
 		for i := range class.Productions {
@@ -195,7 +201,11 @@ func (w *worker) follow(p *enum.Production, counts *Counts) {
 
 func (c *Counts) add(class *enum.Class, p *enum.Production, outcome Outcome) {
 	c.Steps++
-	c.Outcomes[outcome]++
+	i := slices.IndexFunc(c.Outcomes, func(t Tally) bool { return t.Outcome == outcome })
+	if i < 0 {
+		i, c.Outcomes = len(c.Outcomes), append(c.Outcomes, Tally{Outcome: outcome})
+	}
+	c.Outcomes[i].Steps++
 	c.ByKind.Add(class.Depth, p.Node.Type())
 	if p.MixesTails() {
 		c.MixedTails++

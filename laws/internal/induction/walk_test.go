@@ -26,8 +26,8 @@ type walked struct {
 func (w *walked) add(c *Counts, _ uint64) error {
 	w.ledger.Absorb(c.Ledger)
 	w.steps, w.mixed = w.steps+c.Steps, w.mixed+c.MixedTails
-	for _, n := range c.Outcomes {
-		w.outcomes += n
+	for _, tally := range c.Outcomes {
+		w.outcomes += tally.Steps
 	}
 	for _, n := range c.ByKind.All() {
 		w.byKind += n
