@@ -8,14 +8,14 @@
 // for it. The lemmas speak of parts, so each part is also encoded alone, where its parent put it, and decoded with
 // junk all around it (parts.go).
 //
-// Two shortcuts skip runs that would be repeats, and both assume that rules keep no state. A part that has passed at
-// a placement is not run there again. A choice takes the lemmas' results from a twin, which is a case that differs
-// only in branches that are not selected (twins.go).
+// Three shortcuts skip runs that would be repeats, and each assumes that rules keep no state. A part that has passed
+// at a placement is not run there again. A choice takes the lemmas' results from a twin, which is a case that differs
+// only in branches that are not selected (twins.go). Policies share a run if they agree on all that it looked at.
 //
 // These hold throughout:
 //
 //   - A law's [Tally] counts only the cases that met its hypotheses, so a vacuous law shows as one with no cases.
-//   - The shortcuts remember only passes, and neither skips T1.
+//   - The shortcuts remember only passes, and T1 is run on every case.
 //   - A panic in a rule is the failure of that case.
 //   - No explanation is worded while checking. [Show] runs a failure again, and words it then.
 package bounded
