@@ -127,15 +127,28 @@ func If(p Bool, x, y Int) Int {
 	}
 	n := apply("Int", "ite", p.sym, x.node(), y.node())
 	n.magnitude = math.Max(x.node().magnitude, y.node().magnitude)
-	n.name("Int") // written out, the width of a 16-way enum would double at each part
+	n.name() // written out, the width of a 16-way enum would double at each part
 	return Int{sym: n}
 }
 
 // Min returns the lesser.
-func (x Int) Min(y Int) Int { return If(x.AtMost(y), x, y) }
+func (x Int) Min(y Int) Int { return x.extreme(y, x.AtMost(y), "<=") }
 
 // Max returns the greater.
-func (x Int) Max(y Int) Int { return If(x.AtLeast(y), x, y) }
+func (x Int) Max(y Int) Int { return x.extreme(y, x.AtLeast(y), ">=") }
+
+// extreme chooses one of two numbers, and tells the solver that the result stands in that order to both. The
+// definition implies this, but a solver that has to find it out tries both ways at each max of a long chain.
+func (x Int) extreme(y Int, choosesX Bool, order string) Int {
+	chosen := If(choosesX, x, y)
+	if _, isConstant := choosesX.Constant(); isConstant {
+		return chosen
+	}
+	for _, operand := range []Int{x, y} {
+		chosen.sym.declaration += "\n(assert (" + order + " " + chosen.sym.text + " " + operand.node().text + "))"
+	}
+	return chosen
+}
 
 // AtMost returns x <= y.
 func (x Int) AtMost(y Int) Bool {

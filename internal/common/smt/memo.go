@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"slices"
-	"strings"
 	"sync"
 )
 
@@ -56,23 +55,15 @@ func (m *Memo) NewScope(s *Solver) *MemoScope {
 	return &MemoScope{Scope: s.NewScope(), memo: m, assumed: map[string]bool{}, groupOf: map[string]*group{}}
 }
 
-func (n *node) isApplicationOf(operator string) bool {
-	text := n.text
-	if n.declaration != "" && n.parts != nil { // a name, whose declaration ends with its definition
-		_, text, _ = strings.Cut(n.declaration, "(= "+n.text+" ")
-	}
-	return strings.HasPrefix(text, "("+operator+" ")
-}
-
 // conjuncts splits a formula at every "and" that is at its top.
 func conjuncts(n *node) (all []*node) {
 	switch {
-	case n.isApplicationOf("and"):
+	case n.operator == "and":
 		for _, part := range n.parts {
 			all = append(all, conjuncts(part)...)
 		}
 		return all
-	case n.isApplicationOf("not") && n.parts[0].isApplicationOf("not"):
+	case n.operator == "not" && n.parts[0].operator == "not":
 		return conjuncts(n.parts[0].parts[0])
 	}
 	return []*node{n}
@@ -162,11 +153,12 @@ func (c *MemoScope) Check(p Bool) Answer {
 	if answer := c.checkAssumptions(); answer != Sat || p.sym == nil {
 		return answer
 	}
-	if !p.sym.isApplicationOf("not") || !p.sym.parts[0].isApplicationOf("and") {
+	isOfSeveralGoals := p.sym.operator == "not" && p.sym.parts[0].operator == "and"
+	if !isOfSeveralGoals {
 		return c.checkOne(p)
 	}
 	answer := Unsat
-	for _, goals := range c.independent(conjuncts(p.sym.parts[0])) {
+	for _, goals := range independent(conjuncts(p.sym.parts[0])) {
 		switch c.checkOne(All(goals...).Not()) {
 		case Sat:
 			return Sat
@@ -179,11 +171,10 @@ func (c *MemoScope) Check(p Bool) Answer {
 }
 
 // independent sorts goals into those about words and the others. Each sort is then often a question that is known.
-func (c *MemoScope) independent(goals []*node) (sorts [2][]Bool) {
-	hasWord := func(symbol string) bool { return strings.Contains(symbol, wordSort) }
+func independent(goals []*node) (sorts [2][]Bool) {
 	for _, g := range goals {
 		sort := 0
-		if slices.ContainsFunc(symbolsOf(g), hasWord) {
+		if g.hasWord {
 			sort = 1
 		}
 		sorts[sort] = append(sorts[sort], Bool{sym: g})
@@ -216,7 +207,7 @@ func (c *MemoScope) checkOne(p Bool) Answer {
 	}
 	var fresh []*node
 	for _, f := range conjuncts(p.sym) {
-		isRefuted := c.assumed["(not "+f.text+")"] || f.isApplicationOf("not") && c.assumed[f.parts[0].text]
+		isRefuted := c.assumed["(not "+f.text+")"] || f.operator == "not" && c.assumed[f.parts[0].text]
 		if isRefuted {
 			return Unsat
 		}

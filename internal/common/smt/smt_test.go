@@ -26,13 +26,13 @@ func eachSolver(t *testing.T, test func(t *testing.T, s *smt.Solver)) {
 func TestIntegersOnSymbolsComputeAsGoDoes(t *testing.T) {
 	eachSolver(t, func(t *testing.T, s *smt.Solver) {
 		x := smt.FreeInt("x", 1)
-		for _, n := range []int{0, 1, -1, 7, -7, 65536, -65537, 1<<40 + 5} {
+		for _, n := range []int{0, 1, -1, 5, 7, -7, 65536, -65537, 1<<40 + 5} {
 			want := map[smt.Int]int{
 				x.Over(3): n / 3, x.Over(-3): n / -3, x.Rem(3): n % 3, x.Rem(-4): n % -4,
 				x.Rsh(2): n >> 2, x.Lsh(3): n << 3,
 				x.Mask(255): n & 255, x.Mask(0b10110): n & 0b10110, x.Mask(^6): n &^ 6, x.Mask(-1): n,
 				x.Mask(math.MaxInt64).Rsh(2): n & math.MaxInt64 >> 2, x.Min(smt.Num(5)): min(n, 5),
-				x.Max(smt.Num(5)): max(n, 5),
+				x.Max(smt.Num(5)): max(n, 5), smt.Num(5).Min(x): min(5, n), smt.Num(5).Max(x): max(5, n),
 			}
 			var terms []smt.Term
 			for term := range want {
@@ -54,7 +54,8 @@ func TestWordsOnSymbolsComputeAsUint256Does(t *testing.T) {
 		for _, n := range []model.Word{{}, {1}, {255}, {256}, {0, 0, 0, 1 << 63}, *new(model.Word).SetAllOne()} {
 			c, scope := smt.WordOf(n), s.NewScope()
 			scope.Assume(x.Is(c))
-			same := []smt.Bool{x.BitLen().Is(smt.Num(n.BitLen())), x.Sign().Is(smt.Num(n.Sign()))}
+			same := []smt.Bool{x.BitLen().Is(smt.Num(n.BitLen())), x.Sign().Is(smt.Num(n.Sign())),
+				x.BitLen().Min(smt.Num(256)).Is(smt.Num(n.BitLen()))}
 			for _, bits := range []int{-1, 0, 1, 8, 9, 255, 256, 257} {
 				by := smt.WordOf(model.Word{uint64(bits)})
 				same = append(same, x.BitLen().AtMost(smt.Num(bits)).Is(smt.Truth(n.BitLen() <= bits)),

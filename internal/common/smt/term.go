@@ -2,7 +2,7 @@ package smt
 
 import (
 	"crypto/sha256"
-	"fmt"
+	"encoding/hex"
 	"math"
 	"strconv"
 	"strings"
@@ -27,6 +27,8 @@ type node struct {
 	parts       []*node
 	// magnitude bounds an integer within the Go codec's limits.
 	magnitude float64
+	// hasWord is set if the term has a symbol that is a word.
+	hasWord bool
 	// bitLenOf is set for a word's BitLen, which is cheap to compare and costly to compute.
 	bitLenOf *Word
 }
@@ -53,8 +55,10 @@ func FreeInt(name string, magnitude float64) Int {
 func FreeBool(name string) Bool { return Bool{sym: free(name, "Bool")} }
 
 func free(name, sort string) *node {
-	return &node{text: name, sort: sort, declaration: "(declare-const " + name + " " + sort + ")"}
+	return &node{text: name, sort: sort, declaration: declare(name, sort), hasWord: sort == wordSort}
 }
+
+func declare(name, sort string) string { return "(declare-const " + name + " " + sort + ")" }
 
 // Constant returns the number, if x has no symbols.
 func (x Int) Constant() (n int, isConstant bool) { return x.n, x.sym == nil }
@@ -90,23 +94,29 @@ func (p Bool) node() *node {
 const longestText = 400
 
 func apply(sort, operator string, parts ...*node) *node {
-	texts := []string{operator}
+	n := &node{sort: sort, operator: operator, parts: parts}
+	text := make([]byte, 0, longestText)
+	text = append(text, "("+operator...)
 	for _, p := range parts {
-		texts = append(texts, p.text)
+		text = append(text, ' ')
+		text = append(text, p.text...)
+		n.hasWord = n.hasWord || p.hasWord
 	}
-	n := &node{text: "(" + strings.Join(texts, " ") + ")", sort: sort, operator: operator, parts: parts}
+	n.text = string(append(text, ')'))
 	if len(n.text) > longestText {
-		n.name(sort)
+		n.name()
 	}
 	return n
 }
 
 // name makes the node a symbol that is defined to equal it. Equal terms get one name.
-func (n *node) name(sort string) {
+func (n *node) name() {
 	if n.declaration != "" {
 		return
 	}
-	name := fmt.Sprintf("t%.10x", sha256.Sum256([]byte(n.text)))
-	n.declaration = fmt.Sprintf("(declare-const %s %s)\n(assert (= %[1]s %[3]s))", name, sort, n.text)
+	const hashBytes = 10
+	hash := sha256.Sum256([]byte(n.text))
+	name := "t" + hex.EncodeToString(hash[:hashBytes])
+	n.declaration = declare(name, n.sort) + "\n(assert (= " + name + " " + n.text + "))"
 	n.text = name
 }

@@ -1,10 +1,6 @@
 package smt
 
-import (
-	"fmt"
-
-	"github.com/holiman/uint256"
-)
+import "github.com/holiman/uint256"
 
 // A Word is 256 bits. The zero Word is 0.
 type Word struct {
@@ -30,7 +26,7 @@ func (x Word) node() *node {
 	if x.sym != nil {
 		return x.sym
 	}
-	return &node{text: fmt.Sprintf("(_ bv%s 256)", x.n.Dec())}
+	return &node{text: "(_ bv" + x.n.Dec() + " 256)"}
 }
 
 // A WordOperator is one of uint256's operations, with its name in SMT-LIB.
