@@ -10,7 +10,7 @@ import (
 )
 
 func BenchmarkProve(b *testing.B) {
-	for _, parts := range []int{DefaultParts, 32} {
+	for _, parts := range []int{DefaultParts, 32, MostParts} {
 		b.Run(fmt.Sprint(parts, "-parts"), func(b *testing.B) {
 			o := options(b, model.Solcore, interp.Change{})
 			o.MaxParts, o.Memo = parts, nil

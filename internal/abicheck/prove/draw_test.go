@@ -70,9 +70,7 @@ func TestTheDrawingsOfOtherRulesHaveThoseWordsToo(t *testing.T) {
 
 // drawer returns what draws the rules, with no proof.
 func drawer(t *testing.T, d model.Dialect, change interp.Change) (*setting, *smt.Solver) {
-	o := options(t, d, change)
-	s, solver := &setting{rules: o.Source}, smt.NewSolver(t.Context(), o.Solver)
-	t.Cleanup(solver.Close)
+	s, solver := &setting{rules: options(t, d, change).Source, memo: memo}, solverFor(t)
 	s.findInvariants(solver)
 	return s, solver
 }

@@ -163,8 +163,18 @@ func (a *anyWords) isTag(word span, constructor int) smt.Bool {
 	return word.number.Is(a.tagOf(constructor))
 }
 
+// visit applies the hypothesis that a child which is accepted does not move the reader's end out of the wire.
+//
+// The goal on the child's place is what allows that, so it must be checked on every wire, and not only where the
+// child is accepted. A fork does so, at the cost of one more path for each member. An assumption does so too if the
+// child's tail is a new symbol: nothing so far depends on it, and a tail of 0 always meets the assumption.
 func (a *anyWords) visit(c placement) {
 	a.require(claim.InPlace, c.isInRegion(a.here()), c.isClaimed())
-	// This is a fork and no assumption, so that the goal above is checked on both sides of it.
-	a.strictly(fact{holds: c.tailAt.AtMost(a.wire).Implies(c.tailSpan().end().AtMost(a.wire))})
+	staysInWire := c.tailAt.AtMost(a.wire).Implies(c.tailSpan().end().AtMost(a.wire))
+	_, isTakenAgain := pairUp(a.children, c)
+	if isTakenAgain || a.noShortcuts {
+		a.strictly(fact{holds: staysInWire})
+		return
+	}
+	a.scope.Assume(staysInWire)
 }

@@ -22,6 +22,9 @@ func quick(t *testing.T, d model.Dialect, change interp.Change) Options {
 	return o
 }
 
+// outsideTheSubset is the one file of testdata that the interpreter refuses.
+const outsideTheSubset = "size-for-length.go"
+
 func fileAt(path ...string) interp.Change {
 	return file(string(testenv.Must(os.ReadFile(filepath.Join(path...)))))
 }
@@ -116,7 +119,7 @@ func TestVerdictsOnNaturalLayouts(t *testing.T) {
 			t.Errorf("%s is %s: %v", name, r.Verdict, r.Err())
 		}
 	}
-	_, err := interp.Load(interp.Stock(), fileAt("testdata", "layouts", "size-for-length.go"))
+	_, err := interp.Load(interp.Stock(), fileAt("testdata", "layouts", outsideTheSubset))
 	if err == nil || !strings.Contains(err.Error(), "mine.go:19") {
 		t.Errorf("a division by a width gives %v", err)
 	}

@@ -19,14 +19,14 @@ func TestTheRealWriterAndReaderDoWhatEachPathSays(t *testing.T) {
 	for _, d := range model.Dialects() {
 		o := options(t, d, interp.Change{})
 		var compared atomic.Int64
-		testenv.Must(run(t.Context(), o, func(p *path) {
+		testenv.Must(run(t.Context(), o, testHooks{onPath: func(p *path) {
 			if p.encoded != nil {
 				compared.Add(1)
 				if err := compare(p, d.Codec()); err != nil {
 					t.Errorf("%s, %s: %v", d, p.title, err)
 				}
 			}
-		}))
+		}}))
 		if compared.Load() < 50 {
 			t.Errorf("%s has only %d paths", d, compared.Load())
 		}

@@ -54,9 +54,9 @@ type Options struct {
 }
 
 // Run proves the laws. A refutation is a verdict, not an error. When ctx ends the result is incomplete.
-func Run(ctx context.Context, o Options) (*laws.Result, error) { return run(ctx, o, nil) }
+func Run(ctx context.Context, o Options) (*laws.Result, error) { return run(ctx, o, testHooks{}) }
 
-func run(ctx context.Context, o Options, onPath func(*path)) (*laws.Result, error) {
+func run(ctx context.Context, o Options, hooks testHooks) (*laws.Result, error) {
 	start := time.Now()
 	result, err := o.blankResult()
 	if err != nil {
@@ -70,7 +70,7 @@ func run(ctx context.Context, o Options, onPath func(*path)) (*laws.Result, erro
 	}
 	result.Proof.Solver = solvers[0].Name()
 	shared := &setting{rules: o.Source, dropped: o.Drop, waived: o.Rules.Waived, keepScripts: o.Script != nil,
-		onPath: onPath, memo: cmp.Or(o.Memo, &smt.Memo{})}
+		testHooks: hooks, memo: cmp.Or(o.Memo, &smt.Memo{})}
 	shared.findInvariants(solvers[0])
 	steps := shared.steps(o.forms(shared), result.Law(claim.StrictSection.Name) != nil)
 	exploreAll(steps, solvers)
@@ -162,7 +162,8 @@ func (o *Options) blankResult() (*laws.Result, error) {
 
 func (s *setting) steps(forms []form, withDual bool) (steps []*step) {
 	for _, f := range forms {
-		if f.Kind.IsChoice() && len(f.Parts) >= summarizedFrom {
+		isWideChoice := f.Kind.IsChoice() && len(f.Parts) >= summarizedFrom
+		if isWideChoice && !s.noShortcuts {
 			made := &summary{broken: make([]bool, len(relations))}
 			steps = append(steps, s.newStep(f, made.prove))
 			steps[len(steps)-1].proves = made

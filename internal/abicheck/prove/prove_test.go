@@ -33,6 +33,12 @@ func options(t testing.TB, d model.Dialect, change interp.Change) Options {
 	return o
 }
 
+func solverFor(t *testing.T) *smt.Solver {
+	solver := smt.NewSolver(t.Context(), testenv.Must(smt.Find(testenv.Tool(t, "z3"))))
+	t.Cleanup(solver.Close)
+	return solver
+}
+
 func file(text string) interp.Change {
 	return interp.Change{Files: []interp.File{{Name: "mine.go", Text: text}}, Function: "Change"}
 }

@@ -58,9 +58,17 @@ type setting struct {
 	waived  string
 	// asksEnd is set, once the steps have run, if any called End.
 	asksEnd bool
-	// keepScripts writes each question down. onPath lets a test see each finished path.
+	// keepScripts writes each question down.
 	keepScripts bool
-	onPath      func(*path)
+	testHooks
+}
+
+// testHooks are set only by this package's tests.
+type testHooks struct {
+	// onPath sees each finished path.
+	onPath func(*path)
+	// noShortcuts makes no summary of a choice, and forks wherever a child may be refused.
+	noShortcuts bool
 }
 
 type branch struct {
