@@ -108,24 +108,28 @@ func (p part) try(only *regexp.Regexp, report func(m mutant, killedBy string)) e
 	return nil
 }
 
-// limitMemory gives a killer 2 GB, since a mutant may allocate without end.
-const limitMemory = `ulimit -d 2000000 && exec "$0" "$@"`
+// withinLimits gives a killer 2 GB and some seconds of CPU time, since a mutant may allocate or loop without end.
+const withinLimits = `ulimit -d 2000000 && ulimit -t %d && exec "$0" "$@"`
 
-// killedBy names the first killer that fails. A time-out is counted apart, since a busy machine can cause one too.
+// patience is how many times its CPU time a killer may take on the clock, before it is thought to be stuck.
+const patience = 10
+
+// killedBy names the first killer that fails. One that runs out of time is counted apart.
 func killedBy(dir string, killers []killer, mutant int) string {
 	for _, k := range killers {
-		ctx, cancel := context.WithTimeout(context.Background(), time.Duration(k.seconds)*time.Second)
-		args := append([]string{"-c", limitMemory, filepath.Join(dir, k.binary())}, k.args...)
+		ctx, cancel := context.WithTimeout(context.Background(), patience*time.Duration(k.seconds)*time.Second)
+		args := append([]string{"-c", fmt.Sprintf(withinLimits, k.seconds), filepath.Join(dir, k.binary())}, k.args...)
 		cmd := exec.CommandContext(ctx, "sh", args...)
 		cmd.Dir = k.pkg
 		// A property test that kills a mutant would otherwise leave its case in the source tree.
 		cmd.Env = append(os.Environ(), fmt.Sprintf("MUTANT=%d", mutant), "RAPID_NOFAILFILE=1")
 		err := cmd.Run()
-		hung := ctx.Err() != nil
 		cancel()
-		if hung {
+		switch {
+		case err == nil:
+		case cmd.ProcessState.ExitCode() < 0: // a signal ended it
 			return "a time-out"
-		} else if err != nil {
+		default:
 			return k.name
 		}
 	}
