@@ -2,7 +2,6 @@ package ownscope
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -34,8 +33,8 @@ var (
 
 const (
 	shortWire    = 4    // words
-	mutatedCases = 3000 // cases
-	mutatedDepth = 3
+	damagedCases = 3000 // cases
+	damagedDepth = 3
 	wireWork     = 100 // more than any of those cases needs
 )
 
@@ -59,12 +58,6 @@ type roundTrip struct {
 	wire  []byte
 }
 
-type candidate struct {
-	nodes int
-	node  *model.Node
-	wire  []byte
-}
-
 func checkWires(outer *search) {
 	limited := model.Decoder{Policy: model.Lenient, Work: wireWork}
 	s := wireSearch{search: outer, section: outer.of(section), stable: outer.of(decodeStable),
@@ -76,7 +69,13 @@ func checkWires(outer *search) {
 		b.Atoms = []*model.Type{{Kind: model.Address}, {Kind: model.Bytes}}
 	}
 	b, _ = reach.Widen(&s.rules, must(enum.New(s.codec, b)))
-	types := 0
+	types := s.checkShortWires(b)
+	cases := s.checkDamagedWires(b)
+	s.describe(types, cases)
+	s.wantWitnesses()
+}
+
+func (s *wireSearch) checkShortWires(b enum.Bounds) (types int) {
 	for cur := range s.cases(s.codec, b) {
 		if cur.NewType {
 			n := must(s.codec.Compile(cur.Case().Type))
@@ -84,105 +83,40 @@ func checkWires(outer *search) {
 			types++
 		}
 	}
-	u, rng, seeds := must(enum.New(s.codec, b)), rand.New(rand.NewPCG(0, 0)), 0
-	layouts := must(u.Layouts(s.ctx, mutatedDepth))
-	if reach.IsChanged(&s.rules, s.rules.Dialect.FormOf(&model.Type{Kind: model.Tuple, Arguments: true})) {
-		if err := layouts.AddArguments(s.ctx, mutatedDepth); err != nil {
+	return types
+}
+
+func (s *wireSearch) checkDamagedWires(b enum.Bounds) (cases int) {
+	u, rng := must(enum.New(s.codec, b)), rand.New(rand.NewPCG(0, 0))
+	layouts := must(u.Layouts(s.ctx, damagedDepth))
+	arguments := s.rules.Dialect.FormOf(&model.Type{Kind: model.Tuple, Arguments: true})
+	if reach.IsChanged(&s.rules, arguments) {
+		if err := layouts.AddArguments(s.ctx, damagedDepth); err != nil {
 			panic(err)
 		}
 	}
 	for c := range layouts.Cover() {
-		if seeds == mutatedCases || s.ctx.Err() != nil {
+		if cases == damagedCases || s.ctx.Err() != nil {
 			break
 		}
-		seeds++
+		cases++
 		n := must(s.codec.Compile(c.Type))
-		s.mutants(n, new(u.Redraw(rng, n, &c.Value)))
+		s.damage(n, new(u.Redraw(rng, n, &c.Value)))
 	}
-	s.describe(types, seeds)
-	for _, l := range model.Leniencies() {
-		isAboutChoices := l == model.SumTag || l == model.EnumTag
-		if s.solidity() && isAboutChoices {
-			continue
-		}
-		var e *exhibit.Exhibit
-		if c := s.witnesses[l]; c != nil {
-			e = wiresWitness(c.node, c.wire, l)
-		}
-		s.section.want("lenient-"+l.String(), e)
-	}
+	return cases
 }
 
-func (s *wireSearch) describe(types, seeds int) {
+func (s *wireSearch) describe(types, cases int) {
 	scope := fmt.Sprintf("every wire of up to %d words over 0, 1, 2, 32, 64, 2^256-1 and the type's tags, "+
 		"for the %d types of depth 1 or less with narrow atoms and bytes among them; "+
 		"and the encodings of the %d smallest cover cases to depth %d, each word changed in turn, "+
-		"cut at each word and by a byte, and extended; byte offsets", shortWire, types, seeds, mutatedDepth)
+		"cut at each word and by a byte, and extended; byte offsets", shortWire, types, cases, damagedDepth)
 	leftOut := fmt.Sprintf("%d more wires in this scope were not checked: they reach a work limit of %d, "+
 		"and so have no value to compare.", s.bounded.Cases, wireWork)
 	for _, f := range []*Finding{s.section, s.stable, s.strict, s.refines} {
 		f.Scope, f.Notes = scope, []string{leftOut}
 	}
 	s.bounded.Scope = fmt.Sprintf("the wires that reach a work limit of %d, among those of strict_section", wireWork)
-}
-
-func alphabet(n *model.Node) []model.Word {
-	words := []model.Word{{0}, {1}, {2}, {32}, {64}, n.Codec().MaxWord()}
-	var addTags func(n *model.Node)
-	addTags = func(n *model.Node) {
-		t := n.Type()
-		hasTags := t.Kind == model.Enum && len(t.Parts) > 1
-		for i := range t.Parts {
-			if hasTags && !slices.Contains(words, n.Tag(i)) {
-				words = append(words, n.Tag(i))
-			}
-			addTags(n.Part(i))
-		}
-	}
-	addTags(n)
-	return words
-}
-
-func (s *wireSearch) shortWires(n *model.Node, words []model.Word, prefix []byte) {
-	s.check(n, prefix)
-	if len(prefix) == shortWire*model.WordBytes {
-		return
-	}
-	longer := guarded.AppendJunk(prefix, model.WordBytes)
-	for i := range words {
-		words[i].PutUint256(longer[len(prefix):])
-		s.shortWires(n, words, longer)
-	}
-}
-
-func (s *wireSearch) mutants(n *model.Node, v *model.Value) {
-	wire, err := guarded.Encode(&model.Encoder{}, n, v)
-	got, refusal := guarded.Decode(&model.Decoder{}, n, wire)
-	if err := cmp.Or(err, refusal); err != nil {
-		s.strict.failEncoding(n, v, model.ByteOffsets, func() string {
-			return "From this encoding the strict policy gives " + guarded.Outcome(n.Type(), got, err) + "."
-		})
-		return
-	}
-	s.check(n, wire)
-	for _, extra := range [][]byte{{0}, make([]byte, model.WordBytes), guarded.AppendJunk(nil, model.WordBytes)} {
-		s.check(n, slices.Concat(wire, extra))
-	}
-	words := alphabet(n)
-	for at := 0; at < len(wire); at += model.WordBytes {
-		s.check(n, wire[:at])
-		s.check(n, wire[:at+model.WordBytes-1])
-		old := model.WordAt(wire, at)
-		near := []model.Word{{1}, {32}, {0, 1}, *new(model.Word).Neg(&model.Word{32})}
-		for i := range near {
-			near[i].Add(&near[i], &old)
-		}
-		for _, x := range append(near, words...) {
-			x.PutUint256(wire[at:])
-			s.check(n, wire)
-		}
-		old.PutUint256(wire[at:])
-	}
 }
 
 func (s *wireSearch) check(n *model.Node, wire []byte) {
@@ -283,21 +217,6 @@ func (s *wireSearch) checkBound(n *model.Node, wire []byte) {
 	}
 }
 
-// consider keeps the smallest wire that needs this leniency and no other.
-func (s *wireSearch) consider(n *model.Node, wire []byte, l model.Leniency) {
-	nodes := n.Type().Nodes()
-	if best := s.witnesses[l]; best != nil {
-		order := cmp.Or(nodes-best.nodes, len(wire)-len(best.wire))
-		if order > 0 || order == 0 && bytes.Compare(wire, best.wire) >= 0 {
-			return
-		}
-	}
-	s.tried.Policy = model.Strict.Allow(l)
-	if _, err := guarded.Decode(&s.tried, n, wire); err == nil {
-		s.witnesses[l] = &candidate{nodes, n, bytes.Clone(wire)}
-	}
-}
-
 func (s *wireSearch) fail(f *Finding, n *model.Node, v *model.Value, wire []byte, why func() string) {
 	if v == nil { // the decoder panicked
 		v = &model.Value{}
@@ -307,33 +226,4 @@ func (s *wireSearch) fail(f *Finding, n *model.Node, v *model.Value, wire []byte
 		e.Why = why()
 		return e
 	})
-}
-
-func wiresWitness(n *model.Node, wire []byte, l model.Leniency) *exhibit.Exhibit {
-	decoder := model.Decoder{Policy: model.Strict.Allow(l), Trace: &model.Trace{}}
-	v, err := guarded.Decode(&decoder, n, wire)
-	if err != nil || len(decoder.Trace.Uses) == 0 {
-		return nil
-	}
-	canonical, err := guarded.Encode(&model.Encoder{}, n, v)
-	if err != nil || bytes.Equal(canonical, wire) {
-		return nil
-	}
-	e, twin := exhibit.OfWire(n, v, wire, &decoder), exhibit.Of(n, v, model.ByteOffsets)
-	e.Kind, e.Leniency, e.Twin = exhibit.TwoWires, &l, &twin.Sample
-	e.Why = fmt.Sprintf("The wire has %s at word %d. It still decodes to %s, which encodes to another wire.",
-		l.Meaning(), decoder.Trace.Uses[0].Address/model.WordBytes, e.Value)
-	return &e
-}
-
-func rerunWires(rules model.Rules, e exhibit.Exhibit) (*exhibit.Exhibit, error) {
-	n, err := exhibit.ParseType(rules, e.WordBits, e.Type)
-	if err != nil || e.Leniency == nil {
-		return nil, errors.Join(err, errors.New("it needs a type and a leniency"))
-	}
-	wire, err := exhibit.Bytes(e.Wire)
-	if err != nil {
-		return nil, err
-	}
-	return wiresWitness(n, wire, *e.Leniency), nil
 }
