@@ -184,7 +184,10 @@ func (p *Policy) UnmarshalText(name []byte) error {
 // A Refusal is the first use of a leniency that the policy does not allow.
 type Refusal Use
 
-func (r *Refusal) Error() string {
-	return fmt.Sprintf("refused: %s at word %d (byte 0x%x): %s",
+func (r *Refusal) Error() string { return "refused: " + r.Reason() }
+
+// Reason says what the wire needs, and where.
+func (r *Refusal) Reason() string {
+	return fmt.Sprintf("%s at word %d (byte 0x%x): %s",
 		r.Leniency, r.Address/WordBytes, r.Address, r.Leniency.Meaning())
 }

@@ -38,6 +38,7 @@ from old to new, and return data, logs and errors from new to old. Two types are
 	f.addChangeFlags()
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.types, "type", nil, "a `type`; give the old one, and then the new one")
+	cli.NoPaths(cmd, "type")
 	cli.Policy(cmd, &f.policy, "`name` of the leniencies that the reader allows (default: the dialect's own)")
 	flags.StringVar(&f.knownFile, "known", "", "accept the findings in this `file`, a report of --format json")
 	flags.IntVar(&f.work, "max-work", compat.DefaultWork, "most `words` that the search of one changed type may write")

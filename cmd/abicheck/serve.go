@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/abicheck/internal/common/cli"
 	"example.com/abicheck/internal/common/planted"
 	"example.com/abicheck/internal/common/protocol"
 	"example.com/abicheck/model"
@@ -21,6 +22,7 @@ func serveCommand() *cobra.Command {
 	flags := addDialectFlag(cmd)
 	flags.addChangeFlags()
 	bugName := cmd.Flags().String("bug", "", "`name` of a library's bug to plant, in the solidity dialect")
+	cli.NoPaths(cmd, "bug")
 	cmd.RunE = func(*cobra.Command, []string) error {
 		otherwise := model.Solcore
 		if *bugName != "" {

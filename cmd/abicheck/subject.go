@@ -35,6 +35,7 @@ type subjectFlags struct {
 
 func addTypeFlag(cmd *cobra.Command) {
 	cmd.Flags().String("type", "", "a `type`, in place of a signature")
+	cli.NoPaths(cmd, "type")
 }
 
 func addSubjectFlags(codec *codecFlags) *subjectFlags {

@@ -41,6 +41,7 @@ func addFlags(cmd *cobra.Command) *options {
 	flags.StringArrayVar(&o.abi, "abi", nil,
 		"test on the types in the ABI, artifact or folder at this `path`; repeatable")
 	flags.StringArrayVar(&o.types, "type", nil, "test on this `type`; repeatable")
+	cli.NoPaths(cmd, "type")
 	cli.Choice(cmd, &o.skip, "skip", "types to leave out", "none", "zero-size")
 	flags.IntVar(&o.Compiler.Batch, "batch", 0, "cases in a compiled contract (default: the target's fastest)")
 	flags.BoolVar(&o.noShrink, "no-shrink", false, "do not shrink diverging cases")

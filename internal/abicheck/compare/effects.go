@@ -52,6 +52,7 @@ type Reading struct {
 	Value   string  `json:"value"`
 	Read    string  `json:"read,omitempty"`
 	Reason  string  `json:"reason,omitempty"`
+	refusal error
 }
 
 // calldataGas is the price of some bytes in a transaction, by EIP-2028.
@@ -146,11 +147,12 @@ func (c *comparison) read(e encodings, side int) *Reading {
 	})
 	dialect, reading := own.node.Codec().Dialect(), &Reading{Outcome: Right}
 	reading.Type, reading.Value = dialect.FormatShort(own.Type, &own.Value)
+	if errors.Is(err, model.ErrLimit) {
+		err = errors.New("it takes a word for a length that is far past the end of the wire")
+	}
 	switch {
-	case errors.Is(err, model.ErrLimit):
-		reading.Outcome, reading.Reason = Refused, "it takes a word for a length that is far past the end of the wire"
 	case err != nil:
-		reading.Outcome, reading.Reason = Refused, err.Error()
+		reading.Outcome, reading.Reason, reading.refusal = Refused, err.Error(), err
 	case !got.Equal(&own.Value):
 		reading.Outcome = Misread
 		_, reading.Read = dialect.FormatShort(own.Type, got)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/abicheck/internal/abicheck/explain"
 	"example.com/abicheck/internal/common/interp"
 	"example.com/abicheck/internal/common/markup"
 	"example.com/abicheck/internal/common/wiretable"
@@ -128,7 +129,7 @@ func (r *Report) reader(side int, reader Reader) string {
 	case reading.Outcome == Misread:
 		text += " misreads the other's wire as " + markup.Clip(reading.Read, maxShown) + "."
 	case reading.Outcome == Refused:
-		text += " refuses the other's wire: " + strings.TrimPrefix(reading.Reason, "refused: ") + "."
+		text += " refuses the other's wire: " + explain.Why(reading.refusal) + "."
 	default:
 		text += " reads the other's wire right."
 	}

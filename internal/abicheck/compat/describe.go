@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/abicheck/internal/abicheck/explain"
 	"example.com/abicheck/internal/common/suite"
 	"example.com/abicheck/model"
 )
@@ -25,7 +26,7 @@ func (c *channel) describe(f Finding, v *model.Value) Finding {
 		f.Topics = append(f.Topics, topic.String())
 	}
 	if d.refusal != nil {
-		f.Reason = strings.Replace(d.refusal.Error(), "refused: ", "", 1)
+		f.Reason = explain.Why(d.refusal)
 		return f
 	}
 	f.Read, f.NamedRead = d.read.String(), d.read.named()

@@ -81,7 +81,7 @@ func (e *Explainer) nest(outer *Explanation, f frame, path string, entry model.D
 func (x *Explanation) damage(own model.Policy) string {
 	objection := func(p model.Policy) string {
 		i := slices.IndexFunc(x.RefusedBy, func(o Objection) bool { return o.Policy == p })
-		return strings.TrimPrefix(x.RefusedBy[i].Reason, "refused: ")
+		return x.RefusedBy[i].why
 	}
 	switch {
 	case x.Refuses(own) && !x.wraps:

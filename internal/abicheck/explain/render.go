@@ -46,7 +46,7 @@ func (x *Explanation) facts(paths []string) (f markup.Facts) {
 	}
 	add("Accepted by", x.acceptance())
 	for _, o := range x.RefusedBy {
-		reason := strings.TrimPrefix(o.Reason, "refused: ")
+		reason := o.why
 		if o.OnRead {
 			reason += "; but only if the function reads that part"
 		}

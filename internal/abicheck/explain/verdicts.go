@@ -15,6 +15,15 @@ type Objection struct {
 	Reason string       `json:"reason"`
 	// OnRead is set if solc reverts only when the function reads that part of the parameter.
 	OnRead bool `json:"onRead,omitempty"`
+	why    string
+}
+
+// Why is a decoder's error for a sentence that has already said that the wire is refused.
+func Why(err error) string {
+	if refusal, isRefusal := errors.AsType[*model.Refusal](err); isRefusal {
+		return strings.Replace(err.Error(), refusal.Error(), refusal.Reason(), 1) // keeping what wraps it
+	}
+	return err.Error()
 }
 
 // A Reading is a value, with the policies that give it.
@@ -57,8 +66,8 @@ func Judge(n *model.Node, selector model.Selector, wire []byte) Verdicts {
 		decoder := model.Decoder{Policy: p, Selector: selector}
 		got, err := decoder.Decode(n, wire)
 		if err != nil {
-			v.RefusedBy = append(v.RefusedBy,
-				Objection{p, err.Error(), decoder.RefusedOnRead() && !errors.Is(err, model.ErrLimit)})
+			onRead := decoder.RefusedOnRead() && !errors.Is(err, model.ErrLimit)
+			v.RefusedBy = append(v.RefusedBy, Objection{p, err.Error(), onRead, Why(err)})
 			continue
 		}
 		v.AcceptedBy = append(v.AcceptedBy, p)

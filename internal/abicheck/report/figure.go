@@ -82,7 +82,8 @@ func (s sketch) boxes() (boxes []markup.Box) {
 	}
 	for i, c := range s.cells {
 		startsTail := c.At.Area == laws.InTail && (i == 0 || s.cells[i-1].At.Area != laws.InTail)
-		if startsTail && !s.headHidden || c.Stray {
+		followsHead := startsTail && !s.headHidden
+		if followsHead || c.Stray {
 			boxes = append(boxes, markup.Box{Label: elision, Class: "elided"})
 		}
 		boxAt[c.At], boxOfCell[i] = len(boxes), len(boxes)
@@ -94,24 +95,31 @@ func (s sketch) boxes() (boxes []markup.Box) {
 				boxes[boxOfCell[i]].Target = &target
 			}
 		}
-		if c.From != nil {
-			if origin, isDrawn := boxAt[*c.From]; isDrawn {
-				boxes[origin].Origin = originText(boxes[origin].Origin, c)
-			}
-		}
+	}
+	for place, box := range boxAt {
+		boxes[box].Origin = s.origin(place)
 	}
 	return boxes
 }
 
-func originText(earlier string, c laws.Cell) string {
-	text := "inner offsets count from here"
-	if c.Holds == laws.AnOffset {
-		text = "the offset counts from here"
+// origin says which offsets count from a place, if any do.
+func (s sketch) origin(place laws.Place) string {
+	var own, inner bool
+	for _, c := range s.cells {
+		if c.From != nil && *c.From == place {
+			own = own || c.Holds == laws.AnOffset
+			inner = inner || c.Holds != laws.AnOffset
+		}
 	}
-	if earlier != "" && earlier != text {
+	switch {
+	case own && inner:
 		return "all offsets count from here"
+	case own:
+		return "the offset counts from here"
+	case inner:
+		return "inner offsets count from here"
 	}
-	return text
+	return ""
 }
 
 func (s sketch) box(c laws.Cell) markup.Box {
@@ -144,14 +152,19 @@ func colourOf(c laws.Cell) string {
 	return "part"
 }
 
-func (s sketch) label(c laws.Cell) string {
+// showsFormula reports whether a number's box has what it stores, and not just its role.
+func showsFormula(c laws.Cell) bool {
 	const longestLabel = 24
+	return c.Stores != formula.Branch && len(c.Stores) <= longestLabel
+}
+
+func (s sketch) label(c laws.Cell) string {
 	switch c.Holds {
 	case laws.ANumber:
-		if c.Stores == formula.Branch || len(c.Stores) > longestLabel {
-			return c.Role
+		if showsFormula(c) {
+			return c.Stores
 		}
-		return c.Stores
+		return c.Role
 	case laws.AHash:
 		return "tag"
 	case laws.AnAtom:
@@ -224,7 +237,7 @@ func (s sketch) meaning(c laws.Cell) string {
 		return "a zero word in place of an offset"
 	case c.Holds == laws.ANumber && c.Stores == formula.Branch:
 		return "the number of the value's constructor, from 0"
-	case c.Holds == laws.ANumber && s.label(c) == c.Stores:
+	case c.Holds == laws.ANumber && showsFormula(c):
 		return "a " + c.Role + " word"
 	case c.Holds == laws.ANumber:
 		return "stores " + c.Stores

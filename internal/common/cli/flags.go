@@ -17,8 +17,9 @@ func Choice(cmd *cobra.Command, target *string, name, usage string, values ...st
 	Complete(cmd, name, values...)
 }
 
-// Complete offers the values in a shell for a flag that cmd has.
+// Complete offers the values in a shell for a flag that cmd has, and that takes no paths.
 func Complete(cmd *cobra.Command, name string, values ...string) {
+	NoPaths(cmd, name)
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name,
 		cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
 }

@@ -24,10 +24,12 @@ func isOutput(f *pflag.Flag) bool {
 	return slices.Contains([]string{"out", "checkpoint", "smt"}, f.Name) || strings.HasPrefix(f.Name, "write-")
 }
 
-// takesNames reports whether a flag's help says that its values are no paths, so that `--format json --out json` works.
-func takesNames(f *pflag.Flag) bool {
-	placeholder, _ := pflag.UnquoteUsage(f)
-	return slices.Contains([]string{"name", "names", "type"}, placeholder)
+// noPathsKey is the annotation that [NoPaths] gives a flag.
+const noPathsKey = "no-paths"
+
+// NoPaths says that a flag's values never name a file, so that `--format json --out json` works.
+func NoPaths(cmd *cobra.Command, name string) {
+	cobra.CheckErr(cmd.Flags().SetAnnotation(name, noPathsKey, []string{"true"}))
 }
 
 type input struct {
@@ -82,7 +84,7 @@ func guardInputs(cmd *cobra.Command, args []string) error {
 		switch {
 		case isOutput(f):
 			outputs = append(outputs, values...)
-		case !takesNames(f):
+		case f.Annotations[noPathsKey] == nil:
 			args = append(slices.Clip(args), values...)
 		}
 	})

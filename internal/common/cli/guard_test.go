@@ -26,7 +26,8 @@ func TestANewFlagIsGuardedWithNoCodeOfItsOwn(t *testing.T) {
 			{"--new", "input", "--out", "."},
 			{"input", "--out", "."},
 		},
-		0: {{"--new", "input", "--write-new", "old"}, {"--new", "input", "--unknown-output", "fresh"}},
+		0: {{"--new", "input", "--write-new", "old"}, {"--new", "input", "--unknown-output", "fresh"},
+			{"--word", "old", "--write-new", "old"}},
 	} {
 		for _, args := range cases {
 			inputs.files = nil
@@ -41,6 +42,8 @@ func TestANewFlagIsGuardedWithNoCodeOfItsOwn(t *testing.T) {
 			cmd.Flags().StringVar(&file, "write-new", "", "")
 			cmd.Flags().StringVar(&file, "unknown-output", "", "")
 			cmd.Flags().StringVar(&folder, "out", "", "")
+			cmd.Flags().String("word", "", "")
+			NoPaths(cmd, "word")
 			cmd.SetArgs(args)
 			if got := Exit(Main(cmd)); got != want || string(testenv.Must(os.ReadFile("input"))) != "kept" {
 				t.Errorf("%v gives %v", args, got)
