@@ -24,7 +24,9 @@ type TypeResult struct {
 	// Steps is the size of the induction, which covers every value within the
 	// default bounds. It is 0 if the type is too wide for one, or a step failed:
 	// then nothing is known beyond the samples.
-	Steps          int      `json:"steps"`
+	Steps int `json:"steps"`
+	// StepFailed tells the second of those from the first.
+	StepFailed     bool     `json:"stepFailed,omitempty"`
 	Sampled        int      `json:"sampled"`
 	Counterexample *Exhibit `json:"counterexample,omitempty"`
 }
@@ -58,7 +60,8 @@ func CheckType(ctx context.Context, n *model.Node) (r TypeResult, err error) {
 	conditions, steps := induction.NewChecker(layouts, bounded.NeedsOf(both)), 0
 	for step := range layouts.Steps() {
 		outcome := conditions.Check(step.State, step.Production)
-		if outcome.Failed != 0 || steps == maxTypeSteps {
+		r.StepFailed = outcome.Failed != 0
+		if r.StepFailed || steps == maxTypeSteps {
 			return r, nil
 		}
 		steps++

@@ -99,10 +99,13 @@ func (f *subjectFlags) parse(args []string) (s subject, rest []string, err error
 
 func compileType(codec *model.Codec, text string) (*model.Node, error) {
 	t, err := codec.Dialect().ParseType(text)
-	if err != nil {
-		return nil, fmt.Errorf("bad type: %w", err)
+	if err == nil {
+		return codec.Compile(t)
 	}
-	return codec.Compile(t)
+	if _, errInSolidity := model.Solidity.ParseType(text); errInSolidity == nil {
+		err = fmt.Errorf("%w; give --dialect solidity", err)
+	}
+	return nil, fmt.Errorf("bad type: %w", err)
 }
 
 var entryName = regexp.MustCompile(`^\s*(?:[Ff]unction:?\s+|event\s+|error\s+)?([\w$]+)\s*(?:\(|$)`)

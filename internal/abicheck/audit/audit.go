@@ -1,5 +1,5 @@
-// Package audit checks a user's own interface: T1 on its very types, collisions
-// among its selectors and tags, and the ways in which its calldata is malleable.
+// Package audit checks a user's own interface: the round trip (T1) on its very types, collisions
+// among its selectors and tags, and the second wires that decode to the same values as its encodings.
 package audit
 
 import (
@@ -61,6 +61,8 @@ type Item struct {
 	// Example is an encoding, and Malleable has other wires of the same value.
 	Example   string `json:"example,omitempty"`
 	Malleable []Way  `json:"malleable,omitempty"`
+	// tagsCollide is set if some of its values break a side condition, and so were left out of the round trip.
+	tagsCollide bool
 }
 
 // Checked is T1 on one of an item's lists.
@@ -150,7 +152,7 @@ func (r *Report) AddType(ctx context.Context, n *model.Node) error {
 	if err := r.check(ctx, &item, "values", n); err != nil {
 		return err
 	}
-	r.checkTags(n)
+	item.tagsCollide = r.checkTags(n)
 	item.Example, item.Malleable = malleability(n, nil)
 	r.Sources = append(r.Sources, Source{Name: "--type", Items: []Item{item}})
 	return nil
@@ -176,14 +178,15 @@ func (r *Report) check(ctx context.Context, item *Item, part string, n *model.No
 	return nil
 }
 
-func (r *Report) checkTags(n *model.Node) {
+func (r *Report) checkTags(n *model.Node) (collide bool) {
 	t, first := n.Type(), map[model.Word]int{}
 	for i := range t.Parts {
-		r.checkTags(n.Part(i))
+		collide = r.checkTags(n.Part(i)) || collide
 		if t.Kind != model.Enum {
 			continue
 		}
 		if j, taken := first[n.Tag(i)]; taken {
+			collide = true
 			r.collide(fmt.Sprintf("The constructors %s and %s of %.200s have one tag, that of %.200q, so the "+
 				"second decodes as the first.",
 				t.Constructor(j), t.Constructor(i), t, r.codec.Preimage(t.Names[i], t.Parts[i])))
@@ -191,6 +194,7 @@ func (r *Report) checkTags(n *model.Node) {
 			first[n.Tag(i)] = i
 		}
 	}
+	return collide
 }
 
 func (r *Report) collide(text string) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/abicheck/internal/abicheck/explain"
 	"example.com/abicheck/internal/common/suite"
 	"example.com/abicheck/model"
 )
@@ -58,7 +59,7 @@ func malleability(n *model.Node, selector []byte) (example string, ways []Way) {
 				continue
 			}
 			way := Way{Leniency: l, Wire: suite.Hex(slices.Concat(selector, damaged.Wire)),
-				AcceptedBy: suite.AcceptedBy(n, damaged.Wire, 0),
+				AcceptedBy: explain.Judge(n, model.Selector{}, damaged.Wire).AcceptedBy,
 				Change:     fmt.Sprintf("%s, in %s, at 0x%x", damaged.Form, damaged.Where, damaged.Address)}
 			if i > 0 && encoding != example {
 				way.Of = encoding

@@ -68,7 +68,8 @@ func (r *Report) scope() string {
 	} else if r.LeftOut > 0 {
 		text += fmt.Sprintf(" Left out, as neither side writes them: %s.", markup.Count(r.LeftOut, "case"))
 	}
-	return text + " Found, as the smallest for each rule: " + markup.Count(len(r.Differences), "difference") + "."
+	return text + " Found: " + markup.Count(len(r.Differences), "difference") +
+		". A rule that differs counts once, with its smallest case."
 }
 
 func (r *Report) difference(d [2]laws.Sample, e Effect) markup.Section {

@@ -211,7 +211,7 @@ func TestAHashedStructWhoseMembersSwapIsMisread(t *testing.T) {
 func TestWhatARightReadMayHideGetsANote(t *testing.T) {
 	const takes = `[{"name":"f","inputs":[{"name":"mode","type":"uint8","internalType":%q}]}]`
 	for want, c := range map[string]abiChange{
-		"corresponds to the old supply": {before: "function f() returns (string name,uint256 supply)",
+		"has nothing for the old supply": {before: "function f() returns (string name,uint256 supply)",
 			after: "function f() returns (string name)"},
 		"the new mode is an enum": {before: fmt.Sprintf(takes, "uint8"), after: fmt.Sprintf(takes, "enum Mode")},
 		"": {before: "function f() returns (bool a,bool b)",

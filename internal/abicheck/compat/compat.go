@@ -184,8 +184,8 @@ func (r *Report) search(ctx context.Context, blank Finding, c *channel) {
 		r.undecided(blank, s.cut)
 	}
 	if s.unwritten != "" && s.smallest[Misread] == nil {
-		r.note(blank, fmt.Sprintf("no member of the writer's corresponds to the %s %s, "+
-			"so what is read for it may mean something else.", blank.Reader, s.unwritten))
+		r.note(blank, fmt.Sprintf("the %s type has nothing for the %s %s, so that is filled from a word "+
+			"that may mean something else.", blank.Reader.other(), blank.Reader, s.unwritten))
 	}
 	if s.blindEnum != "" {
 		r.note(blank, fmt.Sprintf("the %s %s is an enum, and the writer's is not. "+

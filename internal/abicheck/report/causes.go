@@ -14,7 +14,7 @@ func causes(r *laws.Result) markup.Section {
 	var f markup.Facts
 	for _, c := range r.Causes {
 		f.Add("In", place(c))
-		f.Add("Fault", c.Says)
+		f.Add("Problem", c.Says)
 		f.Add("Effect", effect(r, c))
 	}
 	if len(r.Unfinished) == 0 { // or else the verdict line has the reason
@@ -32,7 +32,7 @@ func causes(r *laws.Result) markup.Section {
 		f.Add("Lean", "Lean did not accept the project in "+r.Proof.Lean.Project+".")
 		for _, failure := range r.Proof.Lean.Failures {
 			f.Add("In", failure.Where)
-			f.Add("Fault", failure.Says)
+			f.Add("Problem", failure.Says)
 		}
 	}
 	return markup.Chapter("What went wrong", f)

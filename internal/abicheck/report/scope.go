@@ -157,11 +157,13 @@ func methods(r *laws.Result) (f markup.Facts) {
 	}
 	if in := r.Methods.Induction; in != nil {
 		text := fmt.Sprintf("The scope's cases have %s, of up to %d words. The real rules ran on %s in %s, with "+
-			"opaque children. If every step holds, so does the law, for every case in scope. %s put unequal tails in "+
-			"one array; some of those have no concrete case, and only add obligations.",
+			"probes (stand-ins) for their parts. If every step holds, so does the law, for every case in scope.",
 			markup.Count(in.Layouts, "layout"), in.LongestWire, markup.Count(in.Steps, "step"),
-			markup.Count(in.States, "state"),
-			markup.Count(in.MixedTails, "step"))
+			markup.Count(in.States, "state"))
+		if in.MixedTails > 0 {
+			text += " " + markup.Count(in.MixedTails, "step") + " put unequal tails in one array; some of those have " +
+				"no concrete case, and only add obligations."
+		}
 		if in.Reduced {
 			text += " The rules only add numbers to positions, so three placements of a step stand for all."
 		}

@@ -64,7 +64,7 @@ func (f *Finding) causes() string {
 
 func (r *Report) scope() string {
 	checked, partly, missed := r.count(Checked), r.count(PartlyChecked), r.count(NotReached)
-	text := fmt.Sprintf("Ran %s with code, and passed over %d without. Of %s, %d were checked, %d partly checked and "+
+	text := fmt.Sprintf("Ran %s with code, and passed over %d without. It found %s: %d checked, %d partly checked and "+
 		"%d not reached. In a checked function, every branch that can succeed was taken, and that call was compared "+
 		"with other wires for its arguments.",
 		markup.Count(len(r.Contracts), "contract"), r.WithoutCode, markup.Count(checked+partly+missed, "function"),
@@ -198,7 +198,7 @@ func (f *Finding) facts() (facts markup.Facts) {
 		facts.Add("It also shows with", f.causes())
 	}
 	if f.Parting != nil {
-		facts.Add("They part in", f.Parting.In)
+		facts.Add("They differ in", f.Parting.In)
 		facts.Add("For the encoding", f.Parting.Encoding)
 		facts.Add("For the other wire", f.Parting.Other)
 	}

@@ -89,7 +89,7 @@ func (r *Report) scope() []string {
 	if len(t.Variants) > 0 {
 		text += " Variants: " + strings.Join(t.Variants, "; ") + "."
 	}
-	fragment := fmt.Sprintf("Its fragment: %s Left out for that: %s.", t.Fragment, markup.Count(r.LeftOut, "case"))
+	fragment := fmt.Sprintf("It supports %s Left out as unsupported: %s.", t.Fragment, markup.Count(r.LeftOut, "case"))
 	lines := []string{text, r.Covered.String(), fragment}
 	if r.Unchecked != nil {
 		lines = append(lines, "Not checked: "+strings.Join(r.Unchecked, "; ")+".")
@@ -116,8 +116,8 @@ func (r *Report) scope() []string {
 			"known list: "+markup.Count(r.Masked, "divergence")+".")
 	}
 	if r.Policy == nil {
-		return append(lines,
-			"Its leniencies are only profiled, and --policy makes them count. A wrong value always does.")
+		return append(lines, "Accepting a damaged wire is only listed, unless you give --policy. "+
+			"Returning a wrong value for one always fails the run.")
 	}
 	text = "Its leniencies are held to the " + r.Policy.String() + " policy."
 	for _, variant := range slices.Sorted(maps.Keys(r.VariantPolicies)) {

@@ -88,7 +88,7 @@ type column struct {
 }
 
 func scopeOf(name string, r *diff.Report) string {
-	text := fmt.Sprintf("%s ran %s (%s) and %s. Its fragment: %s", name, markup.Count(r.Cases, "case"), r.Suite,
+	text := fmt.Sprintf("%s ran %s (%s) and %s. It supports %s", name, markup.Count(r.Cases, "case"), r.Suite,
 		markup.Count(r.DamagedWires, "damaged wire"), r.Target.Fragment)
 	if r.Rules != nil {
 		text += " It was held to the rules of " + r.Rules.File + "."
