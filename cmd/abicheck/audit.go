@@ -42,7 +42,7 @@ bytecode; abidiff contract runs that.`,
 		"the contracts are one diamond's facets; a repeated function is exit 1")
 	cmd.Flags().BoolVar(&a.list, "list", false, "list every item, with a second wire under each leniency")
 	cmd.MarkFlagsMutuallyExclusive("type", "proxy")
-	cmd.Flags().DurationVar(&a.timeout, "timeout", 0, "stop after this long, and exit 3")
+	addTimeoutFlag(cmd, &a.timeout)
 	rules := rulesfile.Add(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		typed, dialect := cmd.Flags().Changed("type"), flags.dialect

@@ -55,10 +55,10 @@ in words and gas. Selectors and tags are compared too.`,
 	cli.Policy(cmd, &f.policy, "`name` of the leniencies that both decoders allow (default: each dialect's own)")
 	flags.BoolVar(&f.exitCode, "exit-code", false, "exit 1 if there is a difference")
 	flags.BoolVar(&f.proves, "prove", false, "answer for every type, with an SMT solver")
-	flags.StringVar(&f.solver, "solver", "", "`command` of a solver that reads SMT-LIB (default: z3, or else cvc5)")
+	addSolverFlag(cmd, &f.solver)
 	flags.IntVar(&f.proof.MaxParts, "max-parts", prove.DefaultParts,
 		"most members of a tuple, and constructors of an enum, in the proof")
-	flags.DurationVar(&f.timeout, "timeout", 0, "stop after this long, and exit 3")
+	addTimeoutFlag(cmd, &f.timeout)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if err := f.prepare(args); err != nil {
 			return err

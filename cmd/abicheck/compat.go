@@ -42,7 +42,7 @@ from old to new, and return data, logs and errors from new to old. Two types are
 	cli.Policy(cmd, &f.policy, "`name` of the leniencies that the reader allows (default: the dialect's own)")
 	flags.StringVar(&f.knownFile, "known", "", "accept the findings in this `file`, a report of --format json")
 	flags.IntVar(&f.work, "max-work", compat.DefaultWork, "most `words` that the search of one changed type may write")
-	flags.DurationVar(&f.timeout, "timeout", 0, "stop after this long, and exit 3")
+	addTimeoutFlag(cmd, &f.timeout)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		known, err := f.known()
 		if err != nil {

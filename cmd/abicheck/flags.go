@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -145,4 +146,12 @@ func addLawFlags(cmd *cobra.Command, names *[]string, drop *model.Conditions) {
 	}
 	cli.Complete(cmd, "law", all...)
 	cli.Complete(cmd, "drop", "distinct-tags", "array-length", "wire-length")
+}
+
+func addTimeoutFlag(cmd *cobra.Command, timeout *time.Duration) {
+	cmd.Flags().DurationVar(timeout, "timeout", 0, "stop after this long, and exit 3")
+}
+
+func addSolverFlag(cmd *cobra.Command, command *string) {
+	cmd.Flags().StringVar(command, "solver", "", "`command` of a solver that reads SMT-LIB (default: z3, or else cvc5)")
 }

@@ -36,11 +36,11 @@ concrete case that the real codec has confirmed.`,
 	codec, out, flags := addDialectFlag(cmd), addOutputFlags(cmd, report.Formats...), cmd.Flags()
 	codec.addChangeFlags()
 	addLawFlags(cmd, &asked.Laws, &asked.Drop)
-	flags.StringVar(&solver, "solver", "", "`command` of a solver that reads SMT-LIB (default: z3, or else cvc5)")
+	addSolverFlag(cmd, &solver)
 	flags.IntVar(&options.MaxParts, "max-parts", prove.DefaultParts,
 		"most members of a tuple, and constructors of an enum")
 	flags.StringVar(&folder, "smt", "", "write the obligations to this `folder`, for any solver to check again")
-	flags.DurationVar(&timeout, "timeout", 0, "stop after this long, and exit 3")
+	addTimeoutFlag(cmd, &timeout)
 	lean := addLeanFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		if options.Config, err = codec.config(); err != nil {

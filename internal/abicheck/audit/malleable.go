@@ -7,6 +7,7 @@ import (
 
 	"example.com/abicheck/internal/abicheck/explain"
 	"example.com/abicheck/internal/common/suite"
+	"example.com/abicheck/internal/common/values"
 	"example.com/abicheck/model"
 )
 
@@ -26,21 +27,9 @@ const maxExamples = 64
 // maxExampleWords is past any example that a reader could use.
 const maxExampleWords = 2000
 
-// smallestSize counts the nodes of an example.
-func smallestSize(t *model.Type) int {
-	size := 0
-	for _, part := range t.Parts {
-		size += smallestSize(part)
-	}
-	if t.Kind == model.FixedArray {
-		size *= t.Size
-	}
-	return size + 1
-}
-
 // malleability looks for a second wire under each leniency, and prefers one that more policies accept.
 func malleability(n *model.Node, selector []byte) (example string, ways []Way) {
-	if n.Frame().Head > maxExampleWords || smallestSize(n.Type()) > maxExampleWords {
+	if n.Frame().Head > maxExampleWords || values.Weight(n.Type()) > maxExampleWords {
 		return "", nil
 	}
 	best := map[model.Leniency]Way{}

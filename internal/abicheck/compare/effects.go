@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/abicheck/enum"
+	"example.com/abicheck/internal/core/guarded"
 	"example.com/abicheck/model"
 )
 
@@ -99,9 +100,11 @@ func (c *comparison) effectOf(d difference, differing []enum.Case) Effect {
 		if misread[side] != nil && (reader.Smallest == nil || reader.Smallest.Outcome != Misread) {
 			isMisread := func(x enum.Case) bool {
 				e := c.encode(x)
-				return e.differ() && e[1-side].err == nil && c.isDueTo(d, x) && c.read(e, side).Outcome == Misread
+				hasWireToRead := e.differ() && e[1-side].err == nil
+				return hasWireToRead && c.isDueTo(d, x) && c.read(e, side).Outcome == Misread
 			}
-			reader.Misread = c.read(c.encode(c.shrink(slices.MinFunc(misread[side], enum.Compare), isMisread)), side)
+			smallest := c.shrink(slices.MinFunc(misread[side], enum.Compare), isMisread)
+			reader.Misread = c.read(c.encode(smallest), side)
 		}
 	}
 	return effect
@@ -140,11 +143,7 @@ func (c *comparison) read(e encodings, side int) *Reading {
 	// A decoder that builds this much more than was written has taken something for a huge length.
 	const spareWork = 1 << 10
 	decoder := model.Decoder{Policy: c.sides[side].Policy, Work: spareWork + 2*(own.Value.Nodes()+len(other.wire))}
-	var got *model.Value
-	err := guard(func() (err error) {
-		got, err = decoder.Decode(own.node, other.wire)
-		return err
-	})
+	got, err := guarded.Decode(&decoder, own.node, other.wire)
 	dialect, reading := own.node.Codec().Dialect(), &Reading{Outcome: Right}
 	reading.Type, reading.Value = dialect.FormatShort(own.Type, &own.Value)
 	if errors.Is(err, model.ErrLimit) {

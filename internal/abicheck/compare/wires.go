@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 
 	"example.com/abicheck/enum"
 	"example.com/abicheck/internal/common/suite"
+	"example.com/abicheck/internal/core/guarded"
 	"example.com/abicheck/laws"
 	"example.com/abicheck/model"
 )
@@ -60,22 +60,9 @@ func (c *comparison) compile(codec *model.Codec, x enum.Case) (e encoded) {
 func (c *comparison) encodeIn(codec *model.Codec, x enum.Case) encoded {
 	e := c.compile(codec, x)
 	if e.node != nil {
-		e.err = guard(func() (err error) {
-			e.wire, err = e.node.Encode(&e.Value)
-			return err
-		})
+		e.wire, e.err = guarded.Encode(&model.Encoder{}, e.node, &e.Value)
 	}
 	return e
-}
-
-// guard turns a rule's panic into an error.
-func guard(run func() error) (err error) {
-	defer func() {
-		if failure := recover(); failure != nil {
-			err = fmt.Errorf("a rule panics: %v", failure)
-		}
-	}()
-	return run()
 }
 
 type encodings [2]encoded

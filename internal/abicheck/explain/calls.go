@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/abicheck/internal/common/cli"
 	"example.com/abicheck/internal/common/suite"
 	"example.com/abicheck/model"
 )
@@ -23,54 +24,51 @@ type Field struct {
 	used    bool
 }
 
-// ParseField reads PATH=SIGNATURE. In the path, [*] is any element.
+// ParseField reads a value of --field. Its path may start in any nested call.
 func ParseField(text string) (*Field, error) {
-	path, signature, found := strings.Cut(text, "=")
-	entry, err := model.Solidity.ParseDeclaration(signature)
-	if err != nil { // a lone type is a list of one
-		entry, _ = model.Solidity.ParseDeclaration("(" + signature + ")")
+	given, err := cli.ParseField(text)
+	if err != nil {
+		return nil, err
 	}
-	if !found || entry.Args == nil {
-		return nil, fmt.Errorf("a field is PATH=SIGNATURE, such as 'inputs[0]=(address,uint256)', not %.100q: %w",
-			text, err)
-	}
-	path = strings.TrimSpace(path)
-	pattern, err := regexp.Compile(`(?:^| > )` +
-		strings.ReplaceAll(regexp.QuoteMeta(path), `\[\*\]`, `\[[0-9]+\]`) + `$`)
-	return &Field{path: path, pattern: pattern, entry: entry}, err
+	pattern, err := regexp.Compile(`(?:^| > )` + given.Pattern + `$`)
+	return &Field{path: given.Path, pattern: pattern, entry: given.Entry}, err
 }
 
-func (e *Explainer) open(x *Explanation, f frame, path string, data []byte) {
-	whole := strings.TrimPrefix(f.outer+" > "+path, " > ")
+// pathOf gives a field of the call its path from the outermost one.
+func (c call) pathOf(field string) string { return strings.TrimPrefix(c.outer+" > "+field, " > ") }
+
+func (e *Explainer) open(x *Explanation, c call, path string, data []byte) {
+	whole := c.pathOf(path)
 	i := slices.IndexFunc(e.fields, func(field *Field) bool { return field.pattern.MatchString(whole) })
 	switch {
 	case i >= 0:
 		e.fields[i].used = true
-		e.nest(x, f, path, e.fields[i].entry, data)
-	case f.selector == e.codec.SelectorOf(multiSend):
-		e.unpack(x, f, path, data)
+		e.nest(x, c, path, e.fields[i].entry, data)
+	case c.selector == e.codec.SelectorOf(multiSend):
+		e.unpack(x, c, path, data)
 	default:
 		if entry, err := e.BySelector(data); err == nil {
-			e.nest(x, f, path, entry, data)
+			e.nest(x, c, path, entry, data)
 		}
 	}
 }
 
 // nest explains an inner call, and passes its damage up. It returns nil for one that is past a limit.
-func (e *Explainer) nest(outer *Explanation, f frame, path string, entry model.Declaration, data []byte) *Explanation {
-	inner, problem, err := e.frameOf(entry, data)
-	if f.depth == maxCallDepth || e.work == 1 || err != nil {
+func (e *Explainer) nest(outer *Explanation, c call, path string, entry model.Declaration, data []byte) *Explanation {
+	inner, problem, err := e.callOf(entry, data)
+	if c.depth == maxCallDepth || e.work == spent || err != nil {
 		const note = "Some nested calls are not opened: they are past the limit on depth or work."
 		if !slices.Contains(outer.Problems, note) {
 			outer.Problems = append(outer.Problems, note)
 		}
 		return nil
 	}
-	inner.outer, inner.depth = strings.TrimPrefix(f.outer+" > "+path, " > "), f.depth+1
+	inner.outer, inner.depth = c.pathOf(path), c.depth+1
 	x := e.explain(inner)
 	x.refuse(problem)
 	x.Path = path
-	outer.Calls, outer.Refused = append(outer.Calls, x), outer.Refused || x.Refused
+	outer.Calls = append(outer.Calls, x)
+	outer.Refused = outer.Refused || x.Refused
 	if damage := x.damage(e.codec.Dialect().Policy()); damage != "" {
 		outer.Problems = append(outer.Problems, "In "+path+": "+damage)
 	}
@@ -97,7 +95,7 @@ func (x *Explanation) damage(own model.Policy) string {
 // unpack opens Safe's multiSend, whose transactions lie end to end:
 //
 //	| operation: 1 byte | to: 20 | value: 32 | length: 32 | data |
-func (e *Explainer) unpack(x *Explanation, f frame, path string, packed []byte) {
+func (e *Explainer) unpack(x *Explanation, c call, path string, packed []byte) {
 	const to, value, length, header = 1, 21, 53, 85
 	for i := 0; len(packed) > 0; i++ {
 		item, size := fmt.Sprintf("%s[%d]", path, i), model.WordAt(packed, length)
@@ -114,12 +112,13 @@ func (e *Explainer) unpack(x *Explanation, f frame, path string, packed []byte) 
 			[]string{"call", "DELEGATECALL", "unknown operation"}[min(packed[0], 2)],
 			suite.Hex(packed[to:value]), wei.Dec())
 		opened := len(x.Calls)
-		e.open(x, frame{outer: f.outer, depth: f.depth}, item, data)
+		e.open(x, call{outer: c.outer, depth: c.depth}, item, data)
 		if len(x.Calls) == opened {
 			x.Calls = append(x.Calls, &Explanation{Path: item, Subject: "data of no known function", Bytes: len(data),
 				Value: suite.Hex(data), Rows: []Row{},
 				Verdicts: Verdicts{AcceptedBy: []model.Policy{}, RefusedBy: []Objection{}}})
 		}
-		x.Calls[opened].Envelope, packed = envelope, packed[header+len(data):]
+		x.Calls[opened].Envelope = envelope
+		packed = packed[header+len(data):]
 	}
 }

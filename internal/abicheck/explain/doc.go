@@ -7,7 +7,7 @@
 //
 // These hold throughout:
 //
-//   - Who accepts the wire is decided apart from that reading, by each policy on the bytes as they are ([Judge]).
+//   - Who accepts the wire is decided apart from that run, by each policy on the bytes as they are ([Judge]).
 //   - No value is given for a wire whose length had to be cut.
 //   - Nested calls share one limit on work, and an explanation that reaches it says so.
 package explain

@@ -17,6 +17,8 @@ const (
 	// An explanation reads at most baseWork values, and workPerWord for each word, nested calls included.
 	baseWork    = 1 << 15
 	workPerWord = 8
+	// spent is the least work that can be left, since a decoder takes 0 for its default.
+	spent = 1
 )
 
 // An Explanation is a wire taken apart.
@@ -56,8 +58,8 @@ func New(known *Known, rules model.Rules, fields []*Field) *Explainer {
 	return &Explainer{Known: known, rules: rules, fields: fields}
 }
 
-// A frame is one wire of the call tree.
-type frame struct {
+// A call is one wire of the tree: the outermost, or one that a bytes field holds.
+type call struct {
 	node *model.Node
 	// entry has no Args for a bare type, whose value is then called root in paths.
 	entry    model.Declaration
@@ -69,13 +71,13 @@ type frame struct {
 	depth int
 }
 
-func (e *Explainer) top(f frame) (*Explanation, error) {
-	if len(f.wire) > MaxWire {
+func (e *Explainer) top(c call) (*Explanation, error) {
+	if len(c.wire) > MaxWire {
 		return nil, fmt.Errorf("%w: explain takes at most %d MiB of data; decode takes more",
 			model.ErrLimit, MaxWire>>20)
 	}
-	e.work = baseWork + workPerWord*len(f.wire)/model.WordBytes
-	x := e.explain(f)
+	e.work = baseWork + workPerWord*len(c.wire)/model.WordBytes
+	x := e.explain(c)
 	x.Schema = 1
 	for _, field := range e.fields {
 		if !field.used {
@@ -87,16 +89,16 @@ func (e *Explainer) top(f frame) (*Explanation, error) {
 
 // Type explains the wire of one value.
 func (e *Explainer) Type(n *model.Node, wire []byte) (*Explanation, error) {
-	return e.top(frame{node: n, root: "value", wire: wire})
+	return e.top(call{node: n, root: "value", wire: wire})
 }
 
 // Entry explains a call, revert data, or an argument list that has no selector. It goes on past a wrong selector.
 func (e *Explainer) Entry(d model.Declaration, data []byte) (*Explanation, error) {
-	f, problem, err := e.frameOf(d, data)
+	c, problem, err := e.callOf(d, data)
 	if err != nil {
 		return nil, err
 	}
-	x, err := e.top(f)
+	x, err := e.top(c)
 	if err == nil {
 		x.refuse(problem)
 	}
@@ -109,7 +111,7 @@ func (e *Explainer) Log(d model.Declaration, log model.Log) (*Explanation, error
 	if err != nil {
 		return nil, err
 	}
-	x, err := e.top(frame{node: event.Data, wire: log.Data})
+	x, err := e.top(call{node: event.Data, wire: log.Data})
 	if err != nil {
 		return nil, err
 	}
@@ -138,53 +140,57 @@ func HashNotes(event *model.Event) (notes []string) {
 
 func (x *Explanation) refuse(problem string) {
 	if problem != "" {
-		x.Problems, x.Refused = slices.Insert(x.Problems, 0, problem), true
+		x.Problems = slices.Insert(x.Problems, 0, problem)
+		x.Refused = true
 	}
 }
 
-func (e *Explainer) frameOf(d model.Declaration, data []byte) (f frame, problem string, err error) {
-	f = frame{entry: d, wire: data}
-	if f.node, err = e.codec.CompileArgs(d.Args); err != nil || !d.HasSelector() {
-		return f, "", err
+func (e *Explainer) callOf(d model.Declaration, data []byte) (c call, problem string, err error) {
+	c = call{entry: d, wire: data}
+	if c.node, err = e.codec.CompileArgs(d.Args); err != nil || !d.HasSelector() {
+		return c, "", err
 	}
-	f.selector = e.codec.SelectorOf(d)
+	c.selector = e.codec.SelectorOf(d)
 	switch {
-	case bytes.HasPrefix(data, f.selector[:]):
-	case len(data)%model.WordBytes == 0 || len(data) < len(f.selector):
-		return f, fmt.Sprintf("The data has no selector: it should open with %s. "+
-			"It is explained as the arguments alone.", f.selector), nil
+	case bytes.HasPrefix(data, c.selector[:]):
+	case len(data)%model.WordBytes == 0 || len(data) < len(c.selector):
+		return c, fmt.Sprintf("The data has no selector: it should open with %s. "+
+			"It is explained as the arguments alone.", c.selector), nil
 	default:
-		problem = fmt.Sprintf("The selector is %s, not this signature's %s.", model.Selector(data), f.selector)
+		problem = fmt.Sprintf("The selector is %s, not this signature's %s.", model.Selector(data), c.selector)
 	}
-	f.wire = data[len(f.selector):]
-	return f, problem, nil
+	c.wire = data[len(c.selector):]
+	return c, problem, nil
 }
 
-func (e *Explainer) explain(f frame) *Explanation {
+func (e *Explainer) explain(c call) *Explanation {
 	d := e.codec.Dialect()
-	x := &Explanation{Subject: d.Format(f.node.Type()), Bytes: len(f.wire), Verdicts: Judge(f.node, f.selector, f.wire)}
+	x := &Explanation{Subject: d.Format(c.node.Type()), Bytes: len(c.wire), Verdicts: Judge(c.node, c.selector, c.wire)}
 	x.Refused = x.Refuses(d.Policy())
-	e.name(x, f)
-	r := read(f, e.rules, e.work, x.wraps)
-	e.work = max(e.work-len(r.trace.Visits)-len(f.wire)/model.WordBytes, 1)
+	e.name(x, c)
+	r := read(c, e.rules, e.work, x.wraps)
+	e.work = max(e.work-len(r.trace.Visits)-len(c.wire)/model.WordBytes, spent)
 	if errors.Is(r.err, model.ErrLimit) {
 		x.Problems = append(x.Problems, "The explanation stops early: "+r.err.Error()+".")
 	} else if len(r.overruns) == 0 {
-		x.Value = model.FormatValue(f.node.Type(), r.value)
+		x.Value = model.FormatValue(c.node.Type(), r.value)
 	}
 	if x.wraps && x.Readings != nil {
 		x.Problems = append(x.Problems, "An offset wraps at 2^256 and points backwards, so two decoders get different "+
 			"values from this wire. The words below are read as the contract reads them.")
 	}
-	if f.entry.Args != nil {
-		x.note(Meaning(f.entry, r.value))
+	if c.entry.Args != nil {
+		x.note(Meaning(c.entry, r.value))
 	}
 	x.Rows = r.rows()
 	for i := range r.trace.Visits {
-		switch visit := &r.trace.Visits[i]; {
-		case visit.Node.Type().Kind == model.Bytes:
-			e.open(x, f, r.path(i), visit.Value.Bytes)
-		case visit.Node.Type().Enumerated && visit.Node.Type().Names == nil && !visit.Value.Word.IsZero():
+		visit := &r.trace.Visits[i]
+		t := visit.Node.Type()
+		isUnlistedEnum := t.Enumerated && t.Names == nil
+		switch {
+		case t.Kind == model.Bytes:
+			e.open(x, c, r.path(i), visit.Value.Bytes)
+		case isUnlistedEnum && !visit.Value.Word.IsZero():
 			x.note("An enum is on the wire as a uint8. Every solc decoder reverts if it is no member, " +
 				"and the ABI does not say how many there are.")
 		}
@@ -198,18 +204,18 @@ func (x *Explanation) note(text string) {
 	}
 }
 
-func (e *Explainer) name(x *Explanation, f frame) {
-	if f.entry.Kind == model.ConstructorEntry {
+func (e *Explainer) name(x *Explanation, c call) {
+	if c.entry.Kind == model.ConstructorEntry {
 		x.Subject = "constructor" + x.Subject
 	}
-	if !f.entry.HasSelector() {
+	if !c.entry.HasSelector() {
 		return
 	}
-	x.Subject, x.Selector = e.codec.Canonical(f.entry), f.selector.String()
-	for _, other := range e.bySelector[f.selector] {
-		if text := e.codec.Canonical(other); text != e.codec.Canonical(f.entry) {
+	x.Subject, x.Selector = e.codec.Canonical(c.entry), c.selector.String()
+	for _, other := range e.bySelector[c.selector] {
+		if text := e.codec.Canonical(other); text != e.codec.Canonical(c.entry) {
 			x.Problems = append(x.Problems, fmt.Sprintf("The %s %s has this selector too.", other.Kind, text))
-		} else if other.Args == f.entry.Args {
+		} else if other.Args == c.entry.Args {
 			x.Subject = string(other.Kind) + " " + x.Subject
 		}
 	}

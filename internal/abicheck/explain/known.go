@@ -28,14 +28,17 @@ func NewKnown(codec *model.Codec, entries []model.Declaration) *Known {
 		hash := model.Keccak(codec.Canonical(d))
 		isCopy := func(i int) bool {
 			other := k.entries[i]
-			return other.Kind == d.Kind && d.Kind != model.EventEntry && sameOutputs(other, d) ||
-				other.Kind == d.Kind && d.Kind == model.EventEntry && slices.Equal(other.Indexed, d.Indexed)
+			if d.Kind == model.EventEntry {
+				return other.Kind == d.Kind && slices.Equal(other.Indexed, d.Indexed)
+			}
+			return other.Kind == d.Kind && sameOutputs(other, d)
 		}
 		if slices.ContainsFunc(k.hashes[hash], isCopy) {
 			continue
 		}
 		isNew := len(k.hashes[hash]) == 0
-		k.hashes[hash], k.entries = append(k.hashes[hash], len(k.entries)), append(k.entries, d)
+		k.hashes[hash] = append(k.hashes[hash], len(k.entries))
+		k.entries = append(k.entries, d)
 		selector := codec.SelectorOf(d)
 		if d.HasSelector() && (isNew || k.bySelector[selector] == nil) {
 			k.bySelector[selector] = append(k.bySelector[selector], d)
@@ -91,8 +94,10 @@ func (k *Known) ByName(name string) (model.Declaration, error) {
 	var found []model.Declaration
 	var names []string
 	for _, d := range k.entries {
-		if d.Name == name || k.codec.Canonical(d) == name || string(d.Kind) == name && d.Name == "" {
-			found, names = append(found, d), append(names, k.codec.Canonical(d))
+		goesByKind := d.Name == "" && string(d.Kind) == name
+		if d.Name == name || k.codec.Canonical(d) == name || goesByKind {
+			found = append(found, d)
+			names = append(names, k.codec.Canonical(d))
 		}
 	}
 	switch len(found) {

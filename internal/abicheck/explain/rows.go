@@ -32,18 +32,19 @@ type Row struct {
 
 // distinctSpans leaves out a rule's second look at one of its own words, such as at a tag for each
 // constructor, or at an offset to see if it is null. That word is not read twice.
-func (r *reading) distinctSpans() (spans []int) {
+func (d *decoding) distinctSpans() (spans []int) {
 	type look struct {
 		visit, start, size int
 		role               model.Role
 	}
 	seen := map[look]int{}
-	for i, s := range r.trace.Spans {
+	for i, s := range d.trace.Spans {
 		key := look{s.Visit, s.Start, s.Len, s.Role}
 		first, isRepeat := seen[key]
 		switch {
 		case !isRepeat:
-			seen[key], spans = len(spans), append(spans, i)
+			seen[key] = len(spans)
+			spans = append(spans, i)
 		case s.Followed:
 			spans[first] = i
 		}
@@ -51,28 +52,30 @@ func (r *reading) distinctSpans() (spans []int) {
 	return spans
 }
 
-func (r *reading) rows() []Row {
-	rows, reads := []Row{}, make([]uint8, len(r.wire))
-	for _, i := range r.distinctSpans() {
-		s := &r.trace.Spans[i]
+func (d *decoding) rows() []Row {
+	rows, reads := []Row{}, make([]uint8, len(d.wire))
+	for _, i := range d.distinctSpans() {
+		s := &d.trace.Spans[i]
 		for at := max(s.Start, 0); at < min(s.Start+s.Len, len(reads)); at++ {
 			reads[at] = min(reads[at]+1, 2)
 		}
-		if s.Role == model.RolePadding && r.trace.Visits[s.Visit].Node.Type().Kind.IsAtom() {
+		if s.Role == model.RolePadding && d.trace.Visits[s.Visit].Node.Type().Kind.IsAtom() {
 			continue // it shares the row of the byte string's last word
 		}
-		// A run that leaves the wire gets one row past its end.
-		for at := s.Start; at < s.Start+s.Len &&
-			(at == s.Start || at < len(r.wire)+model.WordBytes); at += model.WordBytes {
-			rows = append(rows, r.row(i, at))
+		for at := s.Start; at < s.Start+s.Len; at += model.WordBytes {
+			// A run that leaves the wire gets one row past its end.
+			if at > s.Start && at >= len(d.wire)+model.WordBytes {
+				break
+			}
+			rows = append(rows, d.row(i, at))
 		}
 	}
 	for i := range rows {
 		rows[i].flagBytes(reads)
 	}
-	rows = append(rows, r.unread(reads)...)
+	rows = append(rows, d.unread(reads)...)
 	slices.SortStableFunc(rows, func(a, b Row) int { return cmp.Compare(a.Position, b.Position) })
-	for _, use := range r.trace.Uses {
+	for _, use := range d.trace.Uses {
 		// Rows say for themselves which of them are cut short.
 		i := sort.Search(len(rows), func(i int) bool { return rows[i].Position > use.Address }) - 1
 		if use.Leniency == model.Truncated || i < 0 {
@@ -86,12 +89,12 @@ func (r *reading) rows() []Row {
 	return rows
 }
 
-func (r *reading) row(span, at int) Row {
-	s := &r.trace.Spans[span]
-	visit := r.trace.Visits[s.Visit]
-	t, x := visit.Node.Type(), model.WordAt(r.wire, at)
-	row := Row{Position: at, Word: hexOf(r.wire, at, model.WordBytes), Role: s.Role.String(),
-		Path: r.path(s.Visit), size: model.WordBytes}
+func (d *decoding) row(span, at int) Row {
+	s := &d.trace.Spans[span]
+	visit := d.trace.Visits[s.Visit]
+	t, x := visit.Node.Type(), model.WordAt(d.wire, at)
+	row := Row{Position: at, Word: hexOf(d.wire, at, model.WordBytes), Role: s.Role.String(),
+		Path: d.path(s.Visit), size: model.WordBytes}
 	if t.Kind.IsAtom() {
 		row.Type = visit.Node.Codec().Dialect().Format(t)
 	}
@@ -107,12 +110,14 @@ func (r *reading) row(span, at int) Row {
 		if s.Number >= 0 && s.Number <= model.MaxWireBytes {
 			row.Target, row.Value = new(s.Number), fmt.Sprintf("%s = 0x%x", row.Value, s.Number)
 		}
-		if s.Number > len(r.wire) {
+		if s.Number > len(d.wire) {
 			row.Flags = append(row.Flags, "truncated: it points past the end")
 		}
 	case s.Role == model.RoleLength:
 		row.Value = x.Dec()
-		if used, cut := r.overruns[span]; cut && t.Kind == model.Array && visit.Node.Part(0).Frame().Head == 0 {
+		used, cut := d.overruns[span]
+		takesNoRoom := t.Kind == model.Array && visit.Node.Part(0).Frame().Head == 0
+		if cut && takesNoRoom {
 			row.Flags = append(row.Flags, fmt.Sprintf("the elements take no room; %d are listed", used))
 		} else if cut {
 			row.Flags = append(row.Flags, fmt.Sprintf("truncated: the wire has room for %d", used))
@@ -150,7 +155,7 @@ func (row *Row) flagBytes(reads []uint8) {
 	}
 }
 
-func (r *reading) unread(reads []uint8) (rows []Row) {
+func (d *decoding) unread(reads []uint8) (rows []Row) {
 	for at := 0; at < len(reads); at++ {
 		if reads[at] != 0 {
 			continue
@@ -160,7 +165,7 @@ func (r *reading) unread(reads []uint8) (rows []Row) {
 			at++
 		}
 		size := at + 1 - start
-		rows = append(rows, Row{Position: start, Word: hexOf(r.wire, start, size), Role: "unread", size: size,
+		rows = append(rows, Row{Position: start, Word: hexOf(d.wire, start, size), Role: "unread", size: size,
 			Flags: []string{markup.Count(size, "byte") + " unread"}})
 	}
 	return rows

@@ -71,15 +71,23 @@ func Judge(n *model.Node, selector model.Selector, wire []byte) Verdicts {
 			continue
 		}
 		v.AcceptedBy = append(v.AcceptedBy, p)
-		isOwn := (p == model.SolcCalldataPolicy) == (n.Codec().Dialect().IsSolidity())
-		v.wraps = v.wraps || isOwn && decoder.Wrapped()
+		// In Solidity only the decoder for calldata counts, and in Solcore every other.
+		isOwn := (p == model.SolcCalldataPolicy) == n.Codec().Dialect().IsSolidity()
+		if isOwn && decoder.Wrapped() {
+			v.wraps = true
+		}
 		i := slices.IndexFunc(values, func(other model.Value) bool { return other.Equal(got) })
 		if i < 0 {
-			i, values, readers = len(values), append(values, *got), append(readers, nil)
+			i = len(values)
+			values = append(values, *got)
+			readers = append(readers, nil)
 		}
 		readers[i] = append(readers[i], p)
 	}
-	for i := 0; len(values) > 1 && i < len(values); i++ {
+	if len(values) < 2 {
+		return v
+	}
+	for i := range values {
 		v.Readings = append(v.Readings, Reading{model.FormatValue(n.Type(), &values[i]), readers[i]})
 	}
 	return v

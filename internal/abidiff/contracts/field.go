@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"example.com/abicheck/internal/common/abijson"
+	"example.com/abicheck/internal/common/cli"
 	"example.com/abicheck/model"
 )
 
@@ -20,24 +20,20 @@ type Field struct {
 	selector []byte
 }
 
-// ParseField reads PATH=SIGNATURE, as `abicheck explain` does. In the path, [*] is any element.
+// ParseField reads a value of --field.
 func ParseField(text string) (*Field, error) {
-	path, signature, found := strings.Cut(text, "=")
-	d, err := model.Solidity.ParseDeclaration(signature)
-	if err != nil { // a lone type is a list of one
-		d, _ = model.Solidity.ParseDeclaration("(" + signature + ")")
+	given, err := cli.ParseField(text)
+	if err != nil {
+		return nil, err
 	}
-	if !found || d.Args == nil {
-		return nil, fmt.Errorf("a field is PATH=SIGNATURE, such as 'data=(address,uint256)', not %.100q: %w", text, err)
-	}
-	f := &Field{path: strings.TrimSpace(path)}
+	f, d := &Field{path: given.Path}, given.Entry
 	if d.Name != "" && d.HasSelector() {
 		f.selector = new(model.Solidity.Codec().SelectorOf(d))[:]
 	}
 	if f.node, err = compileArgs(d.Args); err != nil {
 		return nil, err
 	}
-	f.pattern, err = regexp.Compile("^" + strings.ReplaceAll(regexp.QuoteMeta(f.path), `\[\*\]`, `\[[0-9]+\]`) + "$")
+	f.pattern, err = regexp.Compile("^" + given.Pattern + "$")
 	return f, err
 }
 

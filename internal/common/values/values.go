@@ -46,3 +46,15 @@ func countItems(t *model.Type, length int) int {
 	}
 	return len(t.Parts)
 }
+
+// Weight counts the nodes of a type, with T[k] as k copies of T.
+func Weight(t *model.Type) int {
+	n := 0
+	for _, part := range t.Parts {
+		n += Weight(part)
+	}
+	if t.Kind == model.FixedArray {
+		n *= t.Size
+	}
+	return n + 1
+}
