@@ -24,8 +24,14 @@ func (c *comparison) isBlamed(rule string) bool {
 // So a rule is also to blame for a case that it tops, if no part differs and the other rules do not account for it.
 func (c *comparison) blame(differing []enum.Case) {
 	for _, x := range differing {
+		if c.ctx.Err() != nil {
+			break
+		}
+		own, isTried := c.encode(x), map[string]bool{}
 		for _, form := range c.formsIn(x) {
-			if c.ctx.Err() == nil && !c.isBlamed(form.Rule) && c.changesAlone(form.Rule, x) {
+			isOpen := !isTried[form.Rule] && !c.isBlamed(form.Rule)
+			isTried[form.Rule] = true
+			if isOpen && c.changes(form.Rule, x, own) {
 				c.add(form.Rule, x, func(x enum.Case) bool { return c.changesAlone(form.Rule, x) })
 			}
 		}
@@ -72,13 +78,17 @@ func (c *comparison) add(rule string, x enum.Case, shows func(enum.Case) bool) {
 
 // changesAlone reports whether a case differs, and each side's wire changes when it takes just this rule of the other.
 func (c *comparison) changesAlone(rule string, x enum.Case) bool {
+	return c.changes(rule, x, c.encode(x))
+}
+
+// changes is changesAlone for a caller that has the case's own encodings.
+func (c *comparison) changes(rule string, x enum.Case, own encodings) bool {
 	if !c.isOneLanguage() {
 		return false
 	}
 	if _, isMade := c.hybrids[rule]; !isMade {
 		c.hybrids[rule] = [2]*model.Codec{c.hybrid(0, rule), c.hybrid(1, rule)}
 	}
-	own := c.encode(x)
 	changes := func(side int) bool { return encodings{own[side], c.encodeIn(c.hybrids[rule][side], x)}.differ() }
 	return own.differ() && changes(0) && changes(1)
 }

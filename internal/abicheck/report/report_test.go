@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -23,12 +24,17 @@ import (
 	"example.com/abicheck/model"
 )
 
-func faulty(t *testing.T) *laws.Result {
+// faulty returns a copy, which a test may change.
+func faulty() *laws.Result {
+	return testenv.Must(laws.ParseResult([]byte(render(checkFault(), "json"))))
+}
+
+var checkFault = sync.OnceValue(func() *laws.Result {
 	cfg := testenv.Must(counterexamples.FaultNamed("tuple-offset")).Config()
 	cfg.Bounds.MaxCtors, cfg.Laws = 0,
 		append(cfg.Laws, "decAt_static", "decAt_shift", "wrap_at_256", "packed_collision", "signature_ambiguity")
-	return testenv.Must(laws.Check(t.Context(), cfg))
-}
+	return testenv.Must(laws.Check(context.Background(), cfg))
+})
 
 func render(r *laws.Result, format string) string {
 	return string(testenv.Must(report.Render(r, format)))
@@ -40,14 +46,14 @@ func results(t *testing.T) map[laws.Verdict]*laws.Result {
 		[]string{"decode_encode_fits", "conditions_needed"}
 	stopped, stop := context.WithCancel(t.Context())
 	stop()
-	all := map[laws.Verdict]*laws.Result{laws.Violated: faulty(t),
+	all := map[laws.Verdict]*laws.Result{laws.Violated: checkFault(),
 		laws.Holds: testenv.Must(laws.Check(t.Context(), cfg)), laws.Incomplete: testenv.Must(laws.Check(stopped, cfg))}
 	cfg.Shard = laws.Shard{Index: 1, Count: 2}
 	all[laws.Partial] = testenv.Must(laws.Check(t.Context(), cfg))
 	return all
 }
 
-func TestText(t *testing.T) { testenv.Golden(t, "violated.txt", render(faulty(t), "text")) }
+func TestText(t *testing.T) { testenv.Golden(t, "violated.txt", render(checkFault(), "text")) }
 
 func TestEveryFormatOfEveryVerdict(t *testing.T) {
 	schema := testenv.Must(jsonschema.NewCompiler().Compile(testenv.Root("docs", "report.schema.json")))
@@ -90,8 +96,8 @@ func TestEveryFormatOfEveryVerdict(t *testing.T) {
 
 const hostile = "<script>document.title='x'</script>]]>|`````\n# [a](b) \x1b[2J&amp;"
 
-func withMarkup(t *testing.T) *laws.Result {
-	r := faulty(t)
+func withMarkup() *laws.Result {
+	r := faulty()
 	r.Scope.Fault = hostile
 	e := r.Laws[0].Counterexample
 	e.Type, e.Value, e.Why, e.Replay = "enum{"+hostile+"}", hostile, hostile, hostile
@@ -99,7 +105,7 @@ func withMarkup(t *testing.T) *laws.Result {
 }
 
 func TestMarkupStaysText(t *testing.T) {
-	r := withMarkup(t)
+	r := withMarkup()
 	var failure struct {
 		Text []string `xml:"testsuite>testcase>failure"`
 	}
@@ -127,7 +133,7 @@ func TestMarkupStaysText(t *testing.T) {
 }
 
 func TestMarkdownFitsAJobSummary(t *testing.T) {
-	r := faulty(t)
+	r := faulty()
 	e := r.Laws[0].Counterexample
 	e.Wire, e.Value = slices.Repeat(e.Wire, 2000), strings.Repeat("é", 1<<18)
 	r.Laws = slices.Repeat(r.Laws[:1], 30)
@@ -153,7 +159,7 @@ onload = () => document.body.textContent = [...document.querySelectorAll("iframe
 }).join("")</script>`
 
 func TestHTMLInABrowser(t *testing.T) {
-	chromium, dir, r := testenv.Tool(t, "chromium"), t.TempDir(), withMarkup(t)
+	chromium, dir, r := testenv.Tool(t, "chromium"), t.TempDir(), withMarkup()
 	testenv.WriteFile(t, filepath.Join(dir, "report.html"), []byte(render(r, "html")))
 	testenv.WriteFile(t, filepath.Join(dir, "harness.html"), []byte(harness))
 	args := []string{"--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
