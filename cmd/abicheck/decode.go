@@ -18,12 +18,12 @@ import (
 	"example.com/abicheck/model"
 )
 
-// decoded is the JSON form of a result.
+// decoded is a result, for JSON.
 type decoded struct {
 	Schema  int          `json:"schema"`
 	Subject string       `json:"subject"`
 	Policy  model.Policy `json:"policy"`
-	// Value is in the notation, and JSON in the form of abidiff's protocol.
+	// Value is in the notation, and JSON is as abidiff's protocol has it.
 	Value    string            `json:"value"`
 	JSON     json.RawMessage   `json:"json"`
 	Names    []string          `json:"names,omitempty"`

@@ -158,7 +158,8 @@ type message struct {
 
 // read takes the last argument as the data, of at most that many bytes of text.
 func (f *subjectFlags) read(args []string, limit int) (m message, err error) {
-	if len(args) == 0 || len(args) > 2 || len(args) == 2 && f.hasType() {
+	isDataAlone, hasSignature := len(args) == 1, len(args) == 2 && !f.hasType()
+	if !isDataAlone && !hasSignature {
 		return m, fmt.Errorf("give a signature or --type, and then the hex as one argument, "+
 			"in quotes if it has spaces, or - for standard input; got %d arguments", len(args))
 	}
@@ -175,7 +176,7 @@ func (f *subjectFlags) read(args []string, limit int) (m message, err error) {
 	if m.topics, err = parseTopics(f.topics); err != nil {
 		return m, err
 	}
-	m.picked = len(args) == 1 && !f.hasType()
+	m.picked = isDataAlone && !f.hasType()
 	if m.picked {
 		m.subject, err = f.pick(pasted, m.topics)
 	} else {
@@ -189,7 +190,8 @@ func (f *subjectFlags) read(args []string, limit int) (m message, err error) {
 	if err == nil && m.selector() == nil {
 		m.data = pasted.Arguments()
 	}
-	if err = cmp.Or(pasted.Doubt(isKnown), err); err == nil && m.entry.Kind == model.ConstructorEntry {
+	err = cmp.Or(pasted.Doubt(isKnown), err)
+	if err == nil && m.entry.Kind == model.ConstructorEntry {
 		m.data, err = f.behindCode(m)
 	}
 	return m, err

@@ -91,7 +91,9 @@ func (r *Report) doubt() {
 
 // AddContracts audits each contract by itself. Once ctx has ended it only compares selectors, which is quick.
 func (r *Report) AddContracts(ctx context.Context, set *abijson.Set) {
-	r.Skipped, r.Copies, r.Unread = r.Skipped+set.Skipped, r.Copies+set.Copies, append(r.Unread, set.Unread()...)
+	r.Skipped += set.Skipped
+	r.Copies += set.Copies
+	r.Unread = append(r.Unread, set.Unread()...)
 	for _, c := range set.Contracts {
 		source := Source{Name: c.File, Contract: c.Name, Items: []Item{}, CompilerSelectors: len(c.Selectors)}
 		for _, in := range c.Items {
@@ -199,6 +201,7 @@ func (r *Report) checkTags(n *model.Node) (collide bool) {
 
 func (r *Report) collide(text string) {
 	if !slices.Contains(r.Collisions, text) {
-		r.Collisions, r.Verdict = append(r.Collisions, text), laws.Violated
+		r.Collisions = append(r.Collisions, text)
+		r.Verdict = laws.Violated
 	}
 }

@@ -1,4 +1,10 @@
 // Package calldata reads hex as people paste it, and as nodes return it.
+//
+// JSON is opened down to the one string of hex that it holds (node.go). Other text is read a line at a time. A line
+// is a title, a part of a dump from a block explorer or cast, or hex. deployment.go finds a constructor's arguments.
+//
+// Nothing that may be data is passed over. A line can be a title only before the first hex, a word that a dump
+// numbers must be in its place, and a first line that could be either is left to the caller ([Pasted.Doubt]).
 package calldata
 
 import (
@@ -29,7 +35,8 @@ type Pasted struct {
 
 // Doubt returns an error if the first line may as well be a title as data, unless it is a selector that is known.
 func (p Pasted) Doubt(isKnown func(model.Selector) bool) error {
-	if p.doubt != nil && len(p.Bytes)%model.WordBytes == len(model.Selector{}) && isKnown(model.Selector(p.Bytes)) {
+	isShapedAsCall := len(p.Bytes)%model.WordBytes == len(model.Selector{})
+	if p.doubt != nil && isShapedAsCall && isKnown(model.Selector(p.Bytes)) {
 		return nil
 	}
 	return p.doubt
@@ -178,10 +185,13 @@ func isFact(label, rest string) bool {
 func (p *parser) weigh(line string) {
 	p.lines++
 	hasPrefix := len(line) > 1 && strings.EqualFold(line[:2], "0x")
-	if p.lines == 1 && len(p.digits) == 0 && !hasPrefix && len(line) < 2*model.WordBytes {
+	isFirst := p.lines == 1 && len(p.digits) == 0
+	mayBeTitle := !hasPrefix && len(line) < 2*model.WordBytes
+	if isFirst && mayBeTitle {
 		p.first = line
 	}
-	if p.lines == 2 && p.first != "" && (hasPrefix || len(line) > len(p.first)) {
+	looksUnlikeFirst := hasPrefix || len(line) > len(p.first)
+	if p.lines == 2 && p.first != "" && looksUnlikeFirst {
 		p.doubt = fmt.Errorf("the first line, %q, may be a title or data: remove it, or write 0x before it", p.first)
 	}
 }
@@ -222,7 +232,8 @@ func (p *parser) groups(line string) error {
 				return fmt.Errorf("%.20s is followed by another 0x group, and may be a number or bytes: write each "+
 					"word with all 64 digits", p.short)
 			}
-			if n := len(p.digits) + len(digits); n%64 != 0 && n%64 != 8 {
+			const wordDigits, selectorDigits = 64, 8
+			if over := (len(p.digits) + len(digits)) % wordDigits; over != 0 && over != selectorDigits {
 				p.short = group
 			}
 		}

@@ -25,7 +25,8 @@ func (c *comparison) cases(depth int) ([]enum.Case, error) {
 	lists = append(lists, product(arguments))
 	small := slices.DeleteFunc(slices.Clone(cover), func(x enum.Case) bool {
 		// Between two languages, an outermost pair is an argument list already.
-		return x.Type.Depth() > 1 || x.Type.Kind == model.Pair && !c.isOneLanguage()
+		isList := x.Type.Kind == model.Pair && !c.isOneLanguage()
+		return x.Type.Depth() > 1 || isList
 	})
 	for i, x := range small {
 		lists = append(lists, product(arguments, x), product(arguments, x, small[(i+1)%len(small)]))
@@ -50,7 +51,8 @@ func (c *comparison) atomsOf(form model.Form) (cases []enum.Case) {
 func product(outline model.Type, parts ...enum.Case) enum.Case {
 	x := enum.Case{Type: &outline}
 	for _, part := range parts {
-		x.Type.Parts, x.Value.Items = append(x.Type.Parts, part.Type), append(x.Value.Items, part.Value)
+		x.Type.Parts = append(x.Type.Parts, part.Type)
+		x.Value.Items = append(x.Value.Items, part.Value)
 	}
 	return x
 }
@@ -61,7 +63,8 @@ func (c *comparison) formsIn(x enum.Case) (forms []model.Form) {
 	seen := map[*model.Type]bool{}
 	visit = func(t *model.Type, v *model.Value) {
 		if !seen[t] {
-			seen[t], forms = true, append(forms, c.dialect.FormOf(t))
+			seen[t] = true
+			forms = append(forms, c.dialect.FormOf(t))
 		}
 		for i := range v.Items {
 			visit(t.Item(v, i), &v.Items[i])

@@ -54,12 +54,15 @@ func (c *comparison) compareHashes(cases []enum.Case) (found []Hash) {
 		for _, x := range cases {
 			form := c.dialect.FormOf(x.Type).Name
 			startsHere := func(x enum.Case) bool {
-				return !x.Type.Arguments && c.dialect.FormOf(x.Type).Name == form && differs(x.Type) &&
-					!suite.Has(x.Type, func(part *model.Type) bool { return part != x.Type && differs(part) })
+				isOfForm := !x.Type.Arguments && c.dialect.FormOf(x.Type).Name == form
+				partDiffers := func(part *model.Type) bool { return part != x.Type && differs(part) }
+				return isOfForm && differs(x.Type) && !suite.Has(x.Type, partDiffers)
 			}
-			if c.ctx.Err() == nil && x.Type.Depth() <= hashDepth && !slices.Contains(forms, form) && startsHere(x) {
+			isWanted := x.Type.Depth() <= hashDepth && !slices.Contains(forms, form)
+			if c.ctx.Err() == nil && isWanted && startsHere(x) {
 				h, _ := hash(c.suite.Universe.Shrink(x, startsHere).Type)
-				found, forms = append(found, h), append(forms, form)
+				found = append(found, h)
+				forms = append(forms, form)
 			}
 		}
 	}

@@ -98,7 +98,8 @@ func (c *comparison) confirm(form prove.FormEquality, open []string) bool {
 	}
 	others := slices.DeleteFunc(slices.Clone(open), func(other string) bool { return other == rule })
 	shows := func(x enum.Case) bool {
-		return c.changesAlone(rule, x) || c.hasAny(x, rule) && !c.hasAny(x, others...) && c.differs(x)
+		isOnlySuspect := c.hasAny(x, rule) && !c.hasAny(x, others...)
+		return c.changesAlone(rule, x) || isOnlySuspect && c.differs(x)
 	}
 	var confirmed []enum.Case
 	for _, x := range form.Cases {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/abicheck/internal/common/values"
 	"example.com/abicheck/internal/dev/testenv"
 	"example.com/abicheck/model"
 )
@@ -89,7 +90,7 @@ type written struct {
 func bruteForce(writer, reader *model.Node, cases []written, policy model.Policy) map[Kind]int {
 	shortest, decoder := map[Kind]int{}, model.Decoder{Policy: policy}
 	for _, c := range cases {
-		decoder.Work = spareWork + (c.value.Nodes()+len(c.wire)/model.WordBytes)*weight(reader.Type())
+		decoder.Work = spareWork + (c.value.Nodes()+len(c.wire)/model.WordBytes)*values.Weight(reader.Type())
 		got, err := decoder.Decode(reader, c.wire)
 		kind := Refused
 		if err == nil {
@@ -132,7 +133,7 @@ func (g grid) run(t *testing.T) {
 			// The search may find more, since it knows the reader's tags, and its witnesses are run for real.
 			want := bruteForce(writer, reader, cases, g.policy)
 			for kind, length := range want {
-				if w := s.smallest[kind]; w == nil || w.size[0] > length {
+				if w := s.smallest[kind]; w == nil || w.size.wireBytes > length {
 					t.Errorf("%s: brute force has %s at %d bytes, and the search %v", pair, kind, length, lengthsOf(s))
 				}
 			}
@@ -186,7 +187,7 @@ func TestTheSearchAgreesWithBruteForceOnSmallTypes(t *testing.T) {
 func lengthsOf(s *search) map[Kind]int {
 	lengths := map[Kind]int{}
 	for kind, w := range s.smallest {
-		lengths[kind] = w.size[0]
+		lengths[kind] = w.size.wireBytes
 	}
 	return lengths
 }

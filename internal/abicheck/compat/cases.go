@@ -88,15 +88,16 @@ func (p *palette) edges(t *model.Type) []model.Word {
 	return slices.DeleteFunc(add(edges, p.numbers...), func(x model.Word) bool { return !holds(t, x) })
 }
 
-// byteStrings returns text of each size, and zeros, which a reader may take for a small number.
-func (p *palette) byteStrings() (all [][]byte) {
-	for _, size := range p.sizes {
-		all = append(all, bytes.Repeat([]byte("z"), size))
-		if size > 0 && p.hasZeroBytes {
-			all = append(all, make([]byte, size))
-		}
+// eachByteString walks text of each size, and zeros, which a reader may take for a small number.
+func (p *palette) eachByteString(v *model.Value, next visit) bool {
+	visitWith := func(data []byte) bool {
+		v.Bytes = data
+		return next()
 	}
-	return all
+	return every(p.sizes, func(size int) bool {
+		triesZeros := size > 0 && p.hasZeroBytes
+		return visitWith(bytes.Repeat([]byte("z"), size)) && (!triesZeros || visitWith(make([]byte, size)))
+	})
 }
 
 // A background makes the value that a node has while another is varied.
@@ -179,10 +180,7 @@ func (p *palette) eachNode(t *model.Type, v *model.Value, b background, next vis
 	case t.Bits() > 0:
 		return p.eachAtom(t, v, next)
 	case isByteString(t):
-		return every(p.byteStrings(), func(data []byte) bool {
-			v.Bytes = data
-			return next()
-		})
+		return p.eachByteString(v, next)
 	case t.Kind.IsChoice():
 		return every(branches(t), func(branch int) bool {
 			*v = values.Node(t, branch, 0, b)
@@ -234,10 +232,7 @@ func (p *palette) eachShape(t *model.Type, v *model.Value, next visit) bool {
 	defer restore(v, *v)
 	switch {
 	case isByteString(t):
-		return every(p.byteStrings(), func(data []byte) bool {
-			v.Bytes = data
-			return next()
-		})
+		return p.eachByteString(v, next)
 	case t.Kind.IsChoice():
 		return every(branches(t), func(branch int) bool {
 			*v = values.Node(t, branch, 0, emptiest)

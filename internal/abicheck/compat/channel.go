@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"example.com/abicheck/internal/common/values"
 	"example.com/abicheck/model"
 )
 
@@ -62,7 +63,8 @@ func (c *channel) carry(v *model.Value) (d delivery, err error) {
 	case c.isStranger:
 		d.kind = Misread
 	default:
-		if d.matcher = *match(written, d.read); len(d.mismatches) > 0 {
+		d.matcher = *match(written, d.read)
+		if len(d.mismatches) > 0 {
 			d.kind = Misread
 		}
 	}
@@ -76,7 +78,7 @@ func (c *channel) carryWire(d *delivery, v *model.Value) (err error) {
 		return err
 	}
 	words := len(d.wire) / model.WordBytes
-	c.decoder.Work = spareWork + (v.Nodes()+words)*weight(c.reader.Type())
+	c.decoder.Work = spareWork + (v.Nodes()+words)*values.Weight(c.reader.Type())
 	d.read.typ = c.reader.Type()
 	d.read.value, d.refusal = c.decoder.Decode(c.reader, d.wire)
 	if errors.Is(d.refusal, model.ErrLimit) {
@@ -85,18 +87,6 @@ func (c *channel) carryWire(d *delivery, v *model.Value) (err error) {
 	d.effort = len(c.decoder.Trace.Visits)
 	c.checkStep(d)
 	return nil
-}
-
-// weight counts the nodes of a type, with T[k] as k copies.
-func weight(t *model.Type) int {
-	n := 0
-	for _, part := range t.Parts {
-		n += weight(part)
-	}
-	if t.Kind == model.FixedArray {
-		n *= t.Size
-	}
-	return n + 1
 }
 
 // checkStep compares what the reader took each word for with what the writer meant by it.
@@ -112,7 +102,8 @@ func (c *channel) checkStep(d *delivery) {
 		}
 		d.outOfStep = true
 		t := reads.Visits[read.Visit].Node.Type()
-		if written != nil && t.Bits() > 0 && (written.Role == model.RoleLength || written.Role == model.RoleOffset) {
+		canGrow := written != nil && (written.Role == model.RoleLength || written.Role == model.RoleOffset)
+		if canGrow && t.Bits() > 0 {
 			_, highest := ends(t)
 			d.overflows = add(d.overflows, *highest.AddUint64(&highest, 1))
 		}

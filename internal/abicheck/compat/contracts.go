@@ -26,62 +26,62 @@ const (
 
 var errPartlyRead = errors.New("it is not in what could be read of the new contract")
 
-// A pair is two versions of one contract.
-type pair struct {
+// An upgrade is two versions of one contract.
+type upgrade struct {
 	ctx      context.Context
 	report   *Report
 	name     string
 	old, new *abijson.Contract
 }
 
-func (p *pair) codec() *model.Codec { return p.report.options.Codec }
+func (u *upgrade) codec() *model.Codec { return u.report.options.Codec }
 
-func (p *pair) compare() {
-	p.report.Scope.Contracts++
-	olds, news := p.byHash(p.old), p.byHash(p.new)
-	for _, old := range p.old.Items {
+func (u *upgrade) compare() {
+	u.report.Scope.Contracts++
+	olds, news := u.byHash(u.old), u.byHash(u.new)
+	for _, old := range u.old.Items {
 		if old.Kind == "constructor" {
 			continue
 		}
-		p.report.Scope.Items++
-		hash := p.hashOf(old)
+		u.report.Scope.Items++
+		hash := u.hashOf(old)
 		switch {
-		case len(news[hash]) == 0 && p.isOnlyRenamed(old):
-			p.report.Scope.Unchanged++
+		case len(news[hash]) == 0 && u.isOnlyRenamed(old):
+			u.report.Scope.Unchanged++
 		case len(news[hash]) == 0:
-			p.removed(old)
+			u.removed(old)
 		case old.Kind == "event":
-			p.compareEvent(old, olds[hash], news[hash])
+			u.compareEvent(old, olds[hash], news[hash])
 		case old.Kind == "error":
-			p.compareError(old, olds[hash], news[hash])
+			u.compareError(old, olds[hash], news[hash])
 		default:
-			p.compareFunction(old, closest(old, news[hash]))
+			u.compareFunction(old, closest(old, news[hash]))
 		}
 	}
-	p.compareEntryPoints()
-	p.compareUnlisted()
+	u.compareEntryPoints()
+	u.compareUnlisted()
 }
 
 // isOnlyRenamed reports whether an anonymous event, whose name is in no log, lives on under a name that is new.
-func (p *pair) isOnlyRenamed(old abijson.Item) bool {
-	return old.Anonymous && slices.ContainsFunc(p.new.Items, func(next abijson.Item) bool {
+func (u *upgrade) isOnlyRenamed(old abijson.Item) bool {
+	return old.Anonymous && slices.ContainsFunc(u.new.Items, func(next abijson.Item) bool {
 		isNamesake := func(item abijson.Item) bool { return item.Name == next.Name }
-		return hasSameWires(old, next) && !slices.ContainsFunc(p.old.Items, isNamesake)
+		return hasSameWires(old, next) && !slices.ContainsFunc(u.old.Items, isNamesake)
 	})
 }
 
 // hashOf returns what tells an item from the others of a contract: its kind, and its selector or topic.
-func (p *pair) hashOf(item abijson.Item) string {
+func (u *upgrade) hashOf(item abijson.Item) string {
 	if item.HasSelector() {
-		return item.Kind + p.codec().SelectorOf(item.Declaration()).String()
+		return item.Kind + u.codec().SelectorOf(item.Declaration()).String()
 	}
-	return item.Kind + p.codec().Canonical(item.Declaration())
+	return item.Kind + u.codec().Canonical(item.Declaration())
 }
 
-func (p *pair) byHash(c *abijson.Contract) map[string][]abijson.Item {
+func (u *upgrade) byHash(c *abijson.Contract) map[string][]abijson.Item {
 	items := map[string][]abijson.Item{}
 	for _, item := range c.Items {
-		hash := p.hashOf(item)
+		hash := u.hashOf(item)
 		items[hash] = append(items[hash], item)
 	}
 	return items
@@ -120,8 +120,8 @@ func topicsOf(item abijson.Item) (n int) {
 	return n
 }
 
-func (p *pair) blank(item abijson.Item) Finding {
-	f := Finding{Contract: p.name, Item: item.String(), Part: Call, Reader: New}
+func (u *upgrade) blank(item abijson.Item) Finding {
+	f := Finding{Contract: u.name, Item: item.String(), Part: Call, Reader: New}
 	switch item.Kind {
 	case "event":
 		f.Part, f.Reader = Log, Old
@@ -131,23 +131,23 @@ func (p *pair) blank(item abijson.Item) Finding {
 	return f
 }
 
-func (p *pair) compareFunction(old, next abijson.Item) {
-	p.compareArguments(p.blank(old), old, next)
+func (u *upgrade) compareFunction(old, next abijson.Item) {
+	u.compareArguments(u.blank(old), old, next)
 	if old.String() != next.String() {
 		return
 	}
-	results := Finding{Contract: p.name, Item: old.String(), Part: Return, Reader: Old}
+	results := Finding{Contract: u.name, Item: old.String(), Part: Return, Reader: Old}
 	if unchanged(next.Outputs, old.Outputs) {
-		p.report.Scope.Unchanged++
-	} else if c := p.open(results, next.Outputs, old.Outputs); c != nil {
-		p.report.search(p.ctx, results, c)
+		u.report.Scope.Unchanged++
+	} else if c := u.open(results, next.Outputs, old.Outputs); c != nil {
+		u.report.search(u.ctx, results, c)
 	}
 	if old.Mutability == "payable" && next.Mutability != "payable" {
-		p.addExample(old, Refused, "it is no longer payable, so a call that sends value reverts")
+		u.addExample(old, Refused, "it is no longer payable, so a call that sends value reverts")
 	}
 	if isReadOnly(old) && !isReadOnly(next) {
-		p.report.Notes = append(p.report.Notes, fmt.Sprintf("%s.%s is no longer %s. An old caller uses STATICCALL, "+
-			"which reverts if the function writes.", p.name, old, old.Mutability))
+		u.report.Notes = append(u.report.Notes, fmt.Sprintf("%s.%s is no longer %s. An old caller uses STATICCALL, "+
+			"which reverts if the function writes.", u.name, old, old.Mutability))
 	}
 }
 
@@ -155,36 +155,36 @@ func isReadOnly(item abijson.Item) bool {
 	return item.Mutability == "view" || item.Mutability == "pure"
 }
 
-func (p *pair) compareArguments(blank Finding, writer, reader abijson.Item) {
+func (u *upgrade) compareArguments(blank Finding, writer, reader abijson.Item) {
 	if isUnchanged(writer, reader) {
-		p.report.Scope.Unchanged++
+		u.report.Scope.Unchanged++
 		return
 	}
-	c := p.open(blank, writer.Args, reader.Args)
+	c := u.open(blank, writer.Args, reader.Args)
 	if c == nil {
 		return
 	}
-	c.decoder.Selector = p.codec().SelectorOf(writer.Declaration())
+	c.decoder.Selector = u.codec().SelectorOf(writer.Declaration())
 	c.selector, c.isStranger = c.decoder.Selector[:], writer.String() != reader.String()
 	if c.isStranger {
 		blank.Reason = fmt.Sprintf("%s has the selector of %s", reader, writer)
 	}
-	p.report.search(p.ctx, blank, c)
+	u.report.search(u.ctx, blank, c)
 }
 
 // open returns nil for types that cannot be compiled, and says so in the report.
-func (p *pair) open(blank Finding, writer, reader *model.Type) *channel {
-	w, errWriter := p.codec().CompileArgs(writer)
-	r, errReader := p.codec().CompileArgs(reader)
+func (u *upgrade) open(blank Finding, writer, reader *model.Type) *channel {
+	w, errWriter := u.codec().CompileArgs(writer)
+	r, errReader := u.codec().CompileArgs(reader)
 	if err := errors.Join(errWriter, errReader); err != nil {
-		p.report.undecided(blank, err)
+		u.report.undecided(blank, err)
 		return nil
 	}
-	return newChannel(w, r, p.report.Policy)
+	return newChannel(w, r, u.report.Policy)
 }
 
 // compareError sends old the closest new error of its selector, and each other that no other old error is closer to.
-func (p *pair) compareError(old abijson.Item, olds, news []abijson.Item) {
+func (u *upgrade) compareError(old abijson.Item, olds, news []abijson.Item) {
 	writers := []abijson.Item{closest(old, news)}
 	for _, next := range news {
 		isSent := slices.ContainsFunc(writers, func(writer abijson.Item) bool { return isUnchanged(writer, next) })
@@ -193,12 +193,12 @@ func (p *pair) compareError(old abijson.Item, olds, news []abijson.Item) {
 		}
 	}
 	for _, writer := range writers {
-		p.compareArguments(p.blank(old), writer, old)
+		u.compareArguments(u.blank(old), writer, old)
 	}
 }
 
 // compareEvent sends old each new event of its topic that no other old event is closer to.
-func (p *pair) compareEvent(old abijson.Item, olds, news []abijson.Item) {
+func (u *upgrade) compareEvent(old abijson.Item, olds, news []abijson.Item) {
 	isHeard := false
 	for _, next := range news {
 		isHeard = isHeard || isUnchanged(next, old)
@@ -207,15 +207,15 @@ func (p *pair) compareEvent(old abijson.Item, olds, news []abijson.Item) {
 		}
 		isHeard = true
 		if isUnchanged(next, old) {
-			p.report.Scope.Unchanged++
-		} else if c := p.openLog(next, old); c != nil {
-			blank := p.blank(old)
+			u.report.Scope.Unchanged++
+		} else if c := u.openLog(next, old); c != nil {
+			blank := u.blank(old)
 			blank.WriterType, blank.ReaderType = declareEvent(next), declareEvent(old)
-			p.report.search(p.ctx, blank, c)
+			u.report.search(u.ctx, blank, c)
 		}
 	}
 	if !isHeard {
-		p.removed(old)
+		u.removed(old)
 	}
 }
 
@@ -227,25 +227,25 @@ func declareEvent(item abijson.Item) string {
 	return text
 }
 
-func (p *pair) openLog(writer, reader abijson.Item) *channel {
-	w, errWriter := p.codec().Event(writer.Declaration())
-	r, errReader := p.codec().Event(reader.Declaration())
+func (u *upgrade) openLog(writer, reader abijson.Item) *channel {
+	w, errWriter := u.codec().Event(writer.Declaration())
+	r, errReader := u.codec().Event(reader.Declaration())
 	if err := errors.Join(errWriter, errReader); err != nil {
-		p.report.undecided(p.blank(reader), err)
+		u.report.undecided(u.blank(reader), err)
 		return nil
 	}
-	c := newChannel(w.Args, r.Args, p.report.Policy)
+	c := newChannel(w.Args, r.Args, u.report.Policy)
 	c.events = &events{w, r}
 	return c
 }
 
-func (p *pair) removed(old abijson.Item) {
-	if len(p.new.Unread) > 0 {
-		p.report.undecided(p.blank(old), errPartlyRead)
+func (u *upgrade) removed(old abijson.Item) {
+	if len(u.new.Unread) > 0 {
+		u.report.undecided(u.blank(old), errPartlyRead)
 		return
 	}
 	var namesakes []string
-	for _, next := range p.new.Items {
+	for _, next := range u.new.Items {
 		if next.Kind == old.Kind && next.Name == old.Name {
 			namesakes = append(namesakes, next.String())
 		}
@@ -254,48 +254,48 @@ func (p *pair) removed(old abijson.Item) {
 	if len(namesakes) > 0 {
 		reason += ", only " + strings.Join(namesakes, " and ")
 	}
-	if old.Kind == "function" && p.new.Fallback != nil {
+	if old.Kind == "function" && u.new.Fallback != nil {
 		reason += "; the call goes to its fallback"
 	}
-	p.addExample(old, Removed, reason)
+	u.addExample(old, Removed, reason)
 }
 
 // addExample adds a finding that holds for every value, with the smallest wire of the old item.
-func (p *pair) addExample(old abijson.Item, kind Kind, reason string) {
-	f := p.blank(old)
+func (u *upgrade) addExample(old abijson.Item, kind Kind, reason string) {
+	f := u.blank(old)
 	var c *channel
 	if old.Kind == "event" {
-		c = p.openLog(old, old)
+		c = u.openLog(old, old)
 		f.WriterType = declareEvent(old)
-	} else if c = p.open(f, old.Args, old.Args); c != nil {
-		c.selector = new(p.codec().SelectorOf(old.Declaration()))[:]
+	} else if c = u.open(f, old.Args, old.Args); c != nil {
+		c.selector = new(u.codec().SelectorOf(old.Declaration()))[:]
 	}
 	if c != nil {
 		f = c.describeAny(f)
 	}
 	f.Kind, f.Reason = kind, reason
 	f.ReaderType, f.Read, f.NamedRead, f.Mismatches = "", "", "", nil
-	p.report.Findings = append(p.report.Findings, f)
+	u.report.Findings = append(u.report.Findings, f)
 }
 
 // compareEntryPoints compares what takes the calls that have no selector.
-func (p *pair) compareEntryPoints() {
+func (u *upgrade) compareEntryPoints() {
 	add := func(item string, kind Kind, reason string) {
-		f := Finding{Contract: p.name, Item: item, Part: Call, Kind: kind, Reader: New, Value: "()", Wire: "0x",
+		f := Finding{Contract: u.name, Item: item, Part: Call, Kind: kind, Reader: New, Value: "()", Wire: "0x",
 			Reason: reason}
-		if len(p.new.Unread) > 0 {
-			p.report.undecided(f, errPartlyRead)
+		if len(u.new.Unread) > 0 {
+			u.report.undecided(f, errPartlyRead)
 			return
 		}
-		p.report.Findings = append(p.report.Findings, f)
+		u.report.Findings = append(u.report.Findings, f)
 	}
-	if p.old.Receive != nil && p.new.Receive == nil && !hasPayableFallback(p.new) {
+	if u.old.Receive != nil && u.new.Receive == nil && !hasPayableFallback(u.new) {
 		add("receive()", Removed, "the new contract takes no plain transfer of ether")
 	}
 	switch {
-	case p.old.Fallback != nil && p.new.Fallback == nil:
+	case u.old.Fallback != nil && u.new.Fallback == nil:
 		add("fallback()", Removed, "the new contract has no fallback")
-	case hasPayableFallback(p.old) && !hasPayableFallback(p.new):
+	case hasPayableFallback(u.old) && !hasPayableFallback(u.new):
 		add("fallback()", Refused, "it is no longer payable, so a call that sends value reverts")
 	}
 }
@@ -306,25 +306,25 @@ func hasPayableFallback(c *abijson.Contract) bool {
 
 // compareUnlisted compares the functions that only the compiler's list of selectors has. A library's ABI leaves out
 // those that write or take storage.
-func (p *pair) compareUnlisted() {
-	olds, news := p.byHash(p.old), p.byHash(p.new)
-	for _, signature := range slices.Sorted(maps.Keys(p.old.Selectors)) {
-		selector := "0x" + p.old.Selectors[signature]
+func (u *upgrade) compareUnlisted() {
+	olds, news := u.byHash(u.old), u.byHash(u.new)
+	for _, signature := range slices.Sorted(maps.Keys(u.old.Selectors)) {
+		selector := "0x" + u.old.Selectors[signature]
 		if len(olds["function"+selector]) > 0 {
 			continue
 		}
-		p.report.Scope.Items++
-		f := Finding{Contract: p.name, Item: signature, Part: Call, Kind: Removed, Reader: New, Wire: selector,
+		u.report.Scope.Items++
+		f := Finding{Contract: u.name, Item: signature, Part: Call, Kind: Removed, Reader: New, Wire: selector,
 			Reason: "the new contract has no such function"}
 		switch {
-		case p.new.Selectors[signature] != "" || len(news["function"+selector]) > 0:
-			p.report.Scope.Unlisted++
-		case p.new.Selectors == nil:
-			p.report.undecided(f, errors.New("it is in no ABI, and the new version has no list of selectors"))
-		case len(p.new.Unread) > 0:
-			p.report.undecided(f, errPartlyRead)
+		case u.new.Selectors[signature] != "" || len(news["function"+selector]) > 0:
+			u.report.Scope.Unlisted++
+		case u.new.Selectors == nil:
+			u.report.undecided(f, errors.New("it is in no ABI, and the new version has no list of selectors"))
+		case len(u.new.Unread) > 0:
+			u.report.undecided(f, errPartlyRead)
 		default:
-			p.report.Findings = append(p.report.Findings, f)
+			u.report.Findings = append(u.report.Findings, f)
 		}
 	}
 }

@@ -48,7 +48,8 @@ func ABIs(ctx context.Context, o Options, before, after Version) *Report {
 			case ctx.Err() != nil:
 				r.undecided(gone, context.Cause(ctx))
 			case partner != nil:
-				(&pair{ctx: ctx, report: r, name: label, old: old.contract, new: partner}).compare()
+				u := upgrade{ctx: ctx, report: r, name: label, old: old.contract, new: partner}
+				u.compare()
 			case len(news[name]) > 0:
 				r.undecided(gone, errors.New("several contracts have this name, and no source path pairs them; "+
 					"compare the two files by themselves"))

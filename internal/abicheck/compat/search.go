@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"example.com/abicheck/internal/common/markup"
 	"example.com/abicheck/internal/common/values"
@@ -18,13 +17,18 @@ type witness struct {
 	size  size
 }
 
-// A size orders cases: by the wire's length, then the value's nodes, its constructors and its bits.
-type size [4]int
+// A size orders cases, by its fields in turn.
+type size struct{ wireBytes, nodes, constructors, bits int }
+
+func (s size) isLess(other size) bool {
+	return cmp.Or(s.wireBytes-other.wireBytes, s.nodes-other.nodes, s.constructors-other.constructors,
+		s.bits-other.bits) < 0
+}
 
 func (s *size) addValue(v *model.Value) {
-	s[1]++
-	s[2] += v.Choice
-	s[3] += v.Word.BitLen() + len(v.Bytes)
+	s.nodes++
+	s.constructors += v.Choice
+	s.bits += v.Word.BitLen() + len(v.Bytes)
 	for i := range v.Items {
 		s.addValue(&v.Items[i])
 	}
@@ -144,7 +148,7 @@ func (s *search) sweepLongLengths() {
 	s.sweep()
 	if isTooLong && s.smallest[Refused] == nil && s.cut == nil {
 		s.cut = fmt.Errorf("the reader takes a length or an offset for a number that overflows only past %s, "+
-			"which is the greatest length that is tried", markup.Grouped(fmt.Sprint(longest)))
+			"which is the greatest length that is tried", markup.Number(longest))
 	}
 }
 
@@ -251,9 +255,9 @@ func (s *search) mayGoOn() bool {
 func (s *search) try(v *model.Value) (improved Kind) {
 	d, err := s.channel.carry(v)
 	s.last = d
-	size := size{len(d.wire)}
+	size := size{wireBytes: len(d.wire)}
 	size.addValue(v)
-	s.work += max(len(d.wire)/model.WordBytes, size[1]) + d.effort
+	s.work += max(len(d.wire)/model.WordBytes, size.nodes) + d.effort
 	if _, isUnfit := errors.AsType[*model.Unfit](err); isUnfit {
 		s.unfit++
 		return ""
@@ -268,9 +272,9 @@ func (s *search) try(v *model.Value) (improved Kind) {
 	if d.kind == "" {
 		s.unwritten = firstPath(s.unwritten, d.read, d.unwritten)
 		s.blindEnum = firstPath(s.blindEnum, d.read, d.blindEnums)
+		return ""
 	}
-	best := s.smallest[d.kind]
-	if d.kind == "" || best != nil && slices.Compare(size[:], best.size[:]) >= 0 {
+	if best := s.smallest[d.kind]; best != nil && !size.isLess(best.size) {
 		return ""
 	}
 	s.smallest[d.kind] = &witness{v.Clone(), size}
@@ -325,7 +329,9 @@ func (s *search) dress(kind Kind) {
 	for _, isChosen := range []func(*model.Value) bool{anyAtom, zeroAtom} {
 		dressed := w.value.Clone()
 		new(numberer).renumber(s.channel.writer.Type(), &dressed, isChosen)
-		if d, err := s.channel.carry(&dressed); err == nil && d.kind == kind && len(d.wire) == w.size[0] {
+		d, err := s.channel.carry(&dressed)
+		showsTheSame := d.kind == kind && len(d.wire) == w.size.wireBytes
+		if err == nil && showsTheSame {
 			w.value = dressed
 			return
 		}

@@ -8,7 +8,7 @@ import (
 	"example.com/abicheck/laws"
 )
 
-// This file says why a report is not green, once for each fault.
+// This file says why a report is not green, once for each cause.
 
 func causes(r *laws.Result) markup.Section {
 	var f markup.Facts
@@ -93,8 +93,10 @@ func splitLaws(r *laws.Result) (shown, others []*laws.LawResult) {
 		known := causesOf(r, law)
 		isNews := known == nil && (law.Counterexample != nil || law.Unconfirmed != "")
 		for _, c := range known {
-			if key := place(c) + c.Says; law.Counterexample != nil && !exhibited[key] {
-				exhibited[key], isNews = true, true
+			key := place(c) + c.Says
+			if law.Counterexample != nil && !exhibited[key] {
+				exhibited[key] = true
+				isNews = true
 			}
 		}
 		if isNews {

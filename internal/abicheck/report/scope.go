@@ -105,7 +105,7 @@ func abbreviate(values []string) []string {
 	out := make([]string, len(values))
 	for i, v := range values {
 		switch n, isNumber := new(big.Int).SetString(v, 10); {
-		case isNumber && n.BitLen() > 16 && n.Sign() > 0 && n.BitLen() < new(big.Int).Add(n, big.NewInt(1)).BitLen():
+		case isNumber && n.BitLen() > 16 && isAllOnes(n):
 			out[i] = fmt.Sprintf("2^%d-1", n.BitLen())
 		case len(v) > 18 && strings.HasPrefix(v, "0x"):
 			out[i] = fmt.Sprintf("%s..%s (%d bytes)", v[:4], v[len(v)-2:], len(v)/2-1)
@@ -114,6 +114,11 @@ func abbreviate(values []string) []string {
 		}
 	}
 	return out
+}
+
+func isAllOnes(n *big.Int) bool {
+	next := new(big.Int).Add(n, big.NewInt(1))
+	return n.Sign() > 0 && next.BitLen() > n.BitLen()
 }
 
 func sentenceOf(phrases []string) string {

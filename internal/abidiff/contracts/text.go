@@ -21,7 +21,8 @@ func (r *Report) groups() (groups [][]*Finding) {
 	for _, f := range r.Findings {
 		i := slices.IndexFunc(groups, func(g []*Finding) bool { return g[0].Title == f.Title && g[0].Known == f.Known })
 		if i < 0 {
-			i, groups = len(groups), append(groups, nil)
+			i = len(groups)
+			groups = append(groups, nil)
 		}
 		groups[i] = append(groups[i], f)
 	}

@@ -1,4 +1,7 @@
-// Package matrix lays the reports of several targets side by side.
+// Package matrix lays the reports of several targets side by side. It runs nothing, and judges nothing again.
+//
+// Each target is a column of two tables: its findings by check, and what it accepts by family of damaged wire.
+// A cell says "agrees" only if that check was run to its end. splits.go finds the wires that get two values.
 package matrix
 
 import (

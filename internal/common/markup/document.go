@@ -39,7 +39,7 @@ func (d Document) Render(format Format) string {
 // A Block is a part of a document. page.html has a template with the name of each type that is one.
 type Block interface {
 	text(t *terminal, indent string)
-	markdown(m *summary)
+	markdown(m *jobSummary)
 }
 
 // A Group is blocks that belong together, so that a terminal has no blank line between them.

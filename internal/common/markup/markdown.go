@@ -17,7 +17,7 @@ const (
 
 // Markdown lays the document out for GitHub.
 func (d Document) Markdown() string {
-	var m summary
+	var m jobSummary
 	m.block("# " + escape(joined(d.Title, ": ", d.Subject)))
 	if d.Conclusion != "" {
 		m.block("**" + escape(d.Conclusion) + "**")
@@ -29,14 +29,14 @@ func (d Document) Markdown() string {
 	return strings.TrimPrefix(m.out.String(), "\n")
 }
 
-// A summary is Markdown that is being written.
-type summary struct {
+// A jobSummary is Markdown that is being written.
+type jobSummary struct {
 	out    strings.Builder
 	isFull bool
 }
 
 // block writes a blank line, and then as many of the lines as there is room for.
-func (m *summary) block(lines ...string) {
+func (m *jobSummary) block(lines ...string) {
 	text := "\n"
 	for i, line := range lines {
 		if len(text)+len(line) > maxBlockBytes {
@@ -90,13 +90,13 @@ func (l Line) inline(withCode bool) (text string) {
 	return text
 }
 
-func (g Group) markdown(m *summary) {
+func (g Group) markdown(m *jobSummary) {
 	for _, block := range g.shown(Markdown) {
 		block.markdown(m)
 	}
 }
 
-func (s Section) markdown(m *summary) {
+func (s Section) markdown(m *jobSummary) {
 	if s.IsFolded {
 		m.block("<details><summary>" + html.EscapeString(Plain(s.Title)) + "</summary>")
 		s.Blocks.markdown(m)
@@ -107,11 +107,11 @@ func (s Section) markdown(m *summary) {
 	s.Blocks.markdown(m)
 }
 
-func (l Line) markdown(m *summary) { m.block(l.inline(true)) }
+func (l Line) markdown(m *jobSummary) { m.block(l.inline(true)) }
 
-func (n Note) markdown(m *summary) { m.block("**" + escape(n.Label) + ":** " + escape(n.Text)) }
+func (n Note) markdown(m *jobSummary) { m.block("**" + escape(n.Label) + ":** " + escape(n.Text)) }
 
-func (facts Facts) markdown(m *summary) {
+func (facts Facts) markdown(m *jobSummary) {
 	var items []string
 	for i, f := range facts {
 		items = append(items, "- **"+escape(f.Label)+":** "+f.Line.inline(true))
@@ -123,7 +123,7 @@ func (facts Facts) markdown(m *summary) {
 	}
 }
 
-func (l List) markdown(m *summary) {
+func (l List) markdown(m *jobSummary) {
 	Group{Paragraph(l.Intro)}.markdown(m)
 	var items []string
 	for _, item := range l.Items {
@@ -132,7 +132,7 @@ func (l List) markdown(m *summary) {
 	m.block(items...)
 }
 
-func (t Table) markdown(m *summary) {
+func (t Table) markdown(m *jobSummary) {
 	if t.Header == nil { // Markdown has no table without one
 		t.Header = make([]string, len(t.Rows[0]))
 	}
@@ -147,7 +147,7 @@ func (t Table) markdown(m *summary) {
 	m.block(slices.Insert(lines, 1, strings.Repeat("|---", len(t.Header))+"|")...)
 }
 
-func (c Code) markdown(m *summary) {
+func (c Code) markdown(m *jobSummary) {
 	c.Text = Clip(c.Text, maxCodeChars)
 	fence := "```"
 	for strings.Contains(c.Text, fence) { // so that nothing in the code can close it
@@ -156,7 +156,7 @@ func (c Code) markdown(m *summary) {
 	m.block(fence + url.QueryEscape(c.Language) + "\n" + strings.Join(c.lines(), "\n") + "\n" + fence)
 }
 
-func (w Wire) markdown(m *summary) {
+func (w Wire) markdown(m *jobSummary) {
 	more := len(w.Rows) - maxWireRows
 	w.Rows = w.Rows[:min(len(w.Rows), maxWireRows)]
 	Code{"text", TextOf(w)}.markdown(m)
@@ -165,6 +165,6 @@ func (w Wire) markdown(m *summary) {
 	}
 }
 
-func (f Figure) markdown(m *summary) {
+func (f Figure) markdown(m *jobSummary) {
 	Group{Paragraph(f.Caption), Code{"text", f.InText}, ListOf("", f.Notes...)}.markdown(m)
 }

@@ -3,7 +3,6 @@ package wiretable
 
 import (
 	"strconv"
-	"strings"
 
 	"example.com/abicheck/laws"
 )
@@ -26,7 +25,10 @@ func SideBySide(leftName, rightName string, left, right []laws.WireWord) [][]str
 		if i >= len(wire) {
 			return []string{"", ""}
 		}
-		return []string{strings.TrimPrefix(wire[i].Role, "none"), ShortWord(wire[i])}
+		if wire[i].Role == "none" {
+			return []string{"", ShortWord(wire[i])}
+		}
+		return []string{wire[i].Role, ShortWord(wire[i])}
 	}
 	rows := [][]string{{"word", "role", leftName, "role", rightName, ""}}
 	for i := range max(len(left), len(right)) {
