@@ -12,7 +12,8 @@ import (
 )
 
 const scope = "The round trip (T1) was checked in the model, at word and byte offsets, for every value whose arrays " +
-	"have 0 to 2 elements and whose atoms are at the ends of their ranges. That is an induction over the type's layouts."
+	"have 0 to 2 elements and whose atoms are at the ends of their ranges. " +
+	"That is an induction over the type's layouts."
 
 const aboutWays = "Each second wire decodes to the same value as the encoding; positions count from after the selector."
 
@@ -46,7 +47,8 @@ func (r *Report) Document(list bool) markup.Document {
 	}
 	d.Blocks.Add(end)
 	d.Conclusion = map[laws.Verdict]string{
-		laws.Holds:      "HOLDS within this scope for " + markup.Count(items, "item") + ", and no selectors or tags collide.",
+		laws.Holds: "HOLDS within this scope for " + markup.Count(items, "item") +
+			", and no selectors or tags collide.",
 		laws.Violated:   "VIOLATED: see the collisions and counterexamples above.",
 		laws.Incomplete: "INCOMPLETE: nothing collides in what was read, but see above for what was left out.",
 	}[r.Verdict]

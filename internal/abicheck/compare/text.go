@@ -106,8 +106,8 @@ func nearDifference(rows [][]string) [][]string {
 }
 
 func (e Effect) cost() markup.Group {
-	lines := markup.Group{markup.Paragraph(fmt.Sprintf("Cost: %s and %d gas of calldata before, and %s and %d gas after.",
-		markup.Count(e.Words[0], "word"), e.Gas[0], markup.Count(e.Words[1], "word"), e.Gas[1]))}
+	lines := markup.Notes("Cost", fmt.Sprintf("%s and %d gas of calldata before, and %s and %d gas after.",
+		markup.Count(e.Words[0], "word"), e.Gas[0], markup.Count(e.Words[1], "word"), e.Gas[1]))
 	if e.Cases > 1 {
 		lines.Add(markup.Paragraph(fmt.Sprintf("Over %s: %s words, and %s gas.", markup.Count(e.Cases, "case"),
 			signedRange(e.ExtraWords), signedRange(e.ExtraGas))))

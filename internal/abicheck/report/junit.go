@@ -55,7 +55,8 @@ func junit(r *laws.Result) ([]byte, error) {
 	for i := range r.Laws {
 		law := &r.Laws[i]
 		// GitLab shows a test's own output, and neither the suite's nor its properties.
-		details := markup.Document{Blocks: markup.Group{lawCard(r, law), table(r, *law), markup.Chapter("Scope", scope(r))}}
+		var details markup.Document
+		details.Blocks.Add(lawCard(r, law), table(r, *law), markup.Chapter("Scope", scope(r)))
 		if isRed(law) {
 			details.Blocks.Add(causes(r))
 		}

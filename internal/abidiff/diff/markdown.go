@@ -203,8 +203,8 @@ func (r *Report) divergences() markup.Group {
 	}
 	blocks := markup.Group{markup.Chapter("Divergences", usual)}
 	if zeroSize != nil {
-		about := markup.Paragraph("The specification allows () and T[0]. solc refuses them, so no compiled contract has one.")
-		blocks.Add(markup.Chapter("Divergences on zero-size types", about, zeroSize))
+		const about = "The specification allows () and T[0]. solc refuses them, so no compiled contract has one."
+		blocks.Add(markup.Chapter("Divergences on zero-size types", markup.Paragraph(about), zeroSize))
 	}
 	if n := len(r.Divergences) - maxDetailed; n > 0 {
 		blocks.Add(markup.Paragraph("report.json has " + markup.Count(n, "more divergence") + "."))

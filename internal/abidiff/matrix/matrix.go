@@ -73,8 +73,8 @@ func New(reports []*diff.Report, notRun ...string) *Matrix {
 			markup.Card("The smallest damaged wires that it accepts", c.accepted)))
 	}
 	split := splits(reports)
-	m.Summary.Blocks.Add(findings,
-		markup.Paragraph("Implementations get different values from "+markup.Count(len(split.Rows), "sort")+" of wire."))
+	sorts := markup.Count(len(split.Rows), "sort")
+	m.Summary.Blocks.Add(findings, markup.Paragraph("Implementations get different values from "+sorts+" of wire."))
 	m.Report = markup.Document{Title: "Implementations side by side", Conclusion: m.Summary.Conclusion}
 	m.Report.Blocks.Add(markup.Chapter("Checks", findings, markup.ListOf("", scopes...)),
 		markup.Chapter("One wire, two values", markup.Paragraph(aboutSplits), split),

@@ -24,7 +24,8 @@ func ParseField(text string) (Field, error) {
 		entry, _ = model.Solidity.ParseDeclaration("(" + signature + ")")
 	}
 	if !found || entry.Args == nil {
-		return Field{}, fmt.Errorf("a field is PATH=SIGNATURE, such as 'data=(address,uint256)', not %.100q: %w", text, err)
+		return Field{}, fmt.Errorf("a field is PATH=SIGNATURE, such as 'data=(address,uint256)', not %.100q: %w",
+			text, err)
 	}
 	path = strings.TrimSpace(path)
 	return Field{path, strings.ReplaceAll(regexp.QuoteMeta(path), `\[\*\]`, `\[[0-9]+\]`), entry}, nil

@@ -48,17 +48,20 @@ func everything(s string) markup.Document {
 	line = append(line, markup.Span{Text: s, Link: s}, markup.Span{Text: s, Bar: &markup.Bar{Series: s, Percent: 50}})
 	row := markup.WireRow{Position: s, Role: s, Cells: []string{s}, Target: new(0), Warning: s}
 	box := markup.Box{Label: s, Size: s, Class: s, Area: s, Origin: s, Target: new(1)}
+	wire := markup.Wire{Header: []string{s, s, s}, Rows: []markup.WireRow{row}}
+	figure := markup.Figure{Caption: s, InText: s, Boxes: []markup.Box{box}, Notes: []string{s}}
 	leaves := markup.Group{
 		line,
 		markup.Note{Label: s, Text: s},
-		markup.Facts{{Label: s, Line: line, Under: markup.Wire{Header: []string{s, s, s}, Rows: []markup.WireRow{row}}}},
+		markup.Facts{{Label: s, Line: line, Under: wire}},
 		markup.List{Intro: s, Items: []markup.Line{line}},
 		markup.Table{Header: []string{s}, Rows: [][]markup.Line{{line}}},
 		markup.Code{Language: s, Text: s},
-		markup.Columns{Group: markup.Group{markup.Figure{Caption: s, InText: s, Boxes: []markup.Box{box}, Notes: []string{s}}}},
+		markup.Columns{Group: markup.Group{figure}},
 	}
 	d := markup.Document{Title: s, Subject: s, Badge: s, Conclusion: s}
-	for _, section := range []markup.Section{markup.Chapter(s, leaves), markup.Card(s, leaves), markup.Part(s, leaves)} {
+	sections := []markup.Section{markup.Chapter(s, leaves), markup.Card(s, leaves), markup.Part(s, leaves)}
+	for _, section := range sections {
 		section.Label, section.Badge, section.ID = s, s, s
 		folded := section
 		folded.IsFolded = true
