@@ -38,39 +38,34 @@ func New(reports []*diff.Report, notRun ...string) *Matrix {
 		m.Verdict = diff.Incomplete
 		m.Summary.Conclusion = "INCOMPLETE. These have not been run: " + strings.Join(notRun, ", ") + "."
 	}
+	findings, leniencies := markup.Table{Header: []string{""}}, markup.Table{Header: []string{""}}
+	for _, c := range checks {
+		findings.Add(c.name)
+	}
+	families := familiesIn(reports)
+	for _, family := range families {
+		leniencies.Add(family)
+	}
 	var (
-		columns  []*column
 		scopes   []string
 		chapters markup.Group
 	)
-	header := []string{""}
 	for i, r := range reports {
 		if m.Verdict != diff.Diverges && r.Verdict != diff.Agrees {
 			m.Verdict = r.Verdict
 		}
-		name := strings.TrimSpace(r.Target.Name + " " + r.Target.Version)
-		columns = append(columns, &column{Report: r, name: name, id: fmt.Sprint("t", i)})
-		header = append(header, name)
+		name, col := strings.TrimSpace(r.Target.Name+" "+r.Target.Version), column{Report: r, id: fmt.Sprint("t", i)}
+		findings.Header = append(findings.Header, name)
+		leniencies.Header = findings.Header
+		for row, c := range checks {
+			findings.Rows[row] = append(findings.Rows[row], col.checkCell(c, row))
+		}
+		for row, family := range families {
+			leniencies.Rows[row] = append(leniencies.Rows[row], col.leniencyCell(family, row))
+		}
 		scopes = append(scopes, scopeOf(name, r))
-	}
-	findings, leniencies := markup.Table{Header: header}, markup.Table{Header: header}
-	for k, c := range checks {
-		row := markup.Cells(c.name)
-		for _, column := range columns {
-			row = append(row, column.checkCell(c, k))
-		}
-		findings.Rows = append(findings.Rows, row)
-	}
-	for k, family := range families(reports) {
-		row := markup.Cells(family)
-		for _, column := range columns {
-			row = append(row, column.leniencyCell(family, k))
-		}
-		leniencies.Rows = append(leniencies.Rows, row)
-	}
-	for _, c := range columns {
-		chapters.Add(markup.Chapter(c.name, c.findings,
-			markup.Card("The smallest damaged wires that it accepts", c.accepted)))
+		accepted := markup.Card("The smallest damaged wires that it accepts", col.accepted)
+		chapters.Add(markup.Chapter(name, col.findings, accepted))
 	}
 	split := splits(reports)
 	sorts := markup.Count(len(split.Rows), "sort")
@@ -85,7 +80,7 @@ func New(reports []*diff.Report, notRun ...string) *Matrix {
 // A column is one target. As its cells are made, it gathers the cases that they link to.
 type column struct {
 	*diff.Report
-	name, id string
+	id       string
 	findings markup.Group
 	accepted markup.List
 }
@@ -174,7 +169,7 @@ func card(f diff.Finding, id string) markup.Section {
 	return card
 }
 
-func families(reports []*diff.Report) (all []string) {
+func familiesIn(reports []*diff.Report) (all []string) {
 	for _, r := range reports {
 		for _, reading := range r.Readings {
 			if !reading.ZeroSize && !slices.Contains(all, reading.Family) {

@@ -9,15 +9,11 @@ import (
 	"example.com/abicheck/internal/common/markup"
 )
 
-// A split is a damaged wire, with the readings of each target that was given it. A compiler has one for each variant.
+// A split is a damaged wire, with each target's readings of it. A compiler has one for each variant.
 type split struct {
 	diff.Reading
-	targets []targetReadings
-}
-
-type targetReadings struct {
-	name     string
-	readings []diff.Reading
+	reports  []*diff.Report
+	byTarget [][]diff.Reading
 }
 
 // splits has a row for the smallest wire of each family, for each way in which the values divide the targets.
@@ -48,21 +44,16 @@ func splits(reports []*diff.Report) markup.Table {
 // byWire gathers the readings of each wire, the shortest first.
 func byWire(reports []*diff.Report) (all []*split) {
 	index := map[[2]string]*split{}
-	for _, r := range reports {
-		own := map[*split][]diff.Reading{}
+	for target, r := range reports {
 		for _, x := range r.Readings {
-			if x.ZeroSize {
-				continue
-			}
 			key := [2]string{x.Type, x.Wire}
-			if index[key] == nil {
-				index[key] = &split{Reading: x}
+			if index[key] == nil && !x.ZeroSize {
+				index[key] = &split{x, reports, make([][]diff.Reading, len(reports))}
 				all = append(all, index[key])
 			}
-			own[index[key]] = append(own[index[key]], x)
-		}
-		for s, readings := range own {
-			s.targets = append(s.targets, targetReadings{r.Target.Name, readings})
+			if s := index[key]; s != nil {
+				s.byTarget[target] = append(s.byTarget[target], x)
+			}
 		}
 	}
 	slices.SortStableFunc(all, func(a, b *split) int { return cmp.Compare(len(a.Wire), len(b.Wire)) })
@@ -70,11 +61,9 @@ func byWire(reports []*diff.Report) (all []*split) {
 }
 
 func (s *split) values() (values []string) {
-	for _, target := range s.targets {
-		for _, x := range target.readings {
-			if x.Accepted && !slices.Contains(values, x.Returned) {
-				values = append(values, x.Returned)
-			}
+	for _, x := range slices.Concat(s.byTarget...) {
+		if x.Accepted && !slices.Contains(values, x.Returned) {
+			values = append(values, x.Returned)
 		}
 	}
 	return values
@@ -83,17 +72,19 @@ func (s *split) values() (values []string) {
 // who names the targets that have such a reading. It names the variants of one that has another reading too.
 func (s *split) who(matches func(diff.Reading) bool) string {
 	var names []string
-	for _, target := range s.targets {
+	for target, readings := range s.byTarget {
 		var variants []string
-		for _, x := range target.readings {
+		for _, x := range readings {
 			if matches(x) {
 				variants = append(variants, cmp.Or(x.Variant, "by default"))
 			}
 		}
-		if len(variants) == len(target.readings) {
-			names = append(names, target.name)
-		} else if variants != nil {
-			names = append(names, target.name+" ("+strings.Join(slices.Compact(variants), "; ")+")")
+		name := s.reports[target].Target.Name
+		if len(variants) < len(readings) {
+			name += " (" + strings.Join(slices.Compact(variants), "; ") + ")"
+		}
+		if variants != nil {
+			names = append(names, name)
 		}
 	}
 	return strings.Join(names, ", ")
