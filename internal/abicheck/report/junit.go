@@ -44,12 +44,9 @@ type junitProblem struct {
 func junit(r *laws.Result) ([]byte, error) {
 	suite := junitSuite{Name: "abicheck." + r.Scope.Dialect.String(), Tests: len(r.Laws),
 		Time: fmt.Sprintf("%.3f", r.Run.Seconds)}
-	overview := markup.Document{Conclusion: Conclusion(r), Blocks: markup.Group{causes(r), whatIsProved(r)}}
-	for _, chapter := range account(r) {
-		overview.Blocks.Add(chapter)
-		suite.Properties = append(suite.Properties, properties(chapter)...)
-	}
-	suite.Out = overview.Text()
+	blocks := markup.Group{causes(r), whatIsProved(r), account(r)}
+	suite.Out = markup.Document{Blocks: blocks, Conclusion: Conclusion(r)}.Text()
+	suite.Properties = properties("", account(r))
 	// The laws share their runs, so each gets an equal share of the time.
 	share := fmt.Sprintf("%.3f", r.Run.Seconds/float64(len(r.Laws)))
 	for i := range r.Laws {
@@ -88,16 +85,22 @@ func junit(r *laws.Result) ([]byte, error) {
 	return append([]byte(xml.Header), append(data, '\n')...), err
 }
 
-// properties names each fact of a chapter by its label, and each item by its number.
-func properties(chapter markup.Section) (all []junitProperty) {
-	switch block := chapter.Blocks[0].(type) {
-	case markup.Facts:
-		for _, f := range block {
-			all = append(all, junitProperty{chapter.Title + ": " + f.Label, f.Line.String()})
-		}
-	case markup.List:
-		for i, item := range block.Items {
-			all = append(all, junitProperty{fmt.Sprintf("%s: %d", chapter.Title, i+1), item.String()})
+// properties names each fact by its chapter and its label, and each item by its chapter and its number.
+func properties(chapter string, blocks markup.Group) (all []junitProperty) {
+	for _, block := range blocks {
+		switch block := block.(type) {
+		case markup.Group:
+			all = append(all, properties(chapter, block)...)
+		case markup.Section:
+			all = append(all, properties(block.Title, block.Blocks)...)
+		case markup.Facts:
+			for _, f := range block {
+				all = append(all, junitProperty{chapter + ": " + f.Label, f.Line.String()})
+			}
+		case markup.List:
+			for i, item := range block.Items {
+				all = append(all, junitProperty{fmt.Sprintf("%s: %d", chapter, i+1), item.String()})
+			}
 		}
 	}
 	return all

@@ -108,13 +108,16 @@ func lean(l *laws.LeanProof) (f markup.Facts) {
 }
 
 // induction sets out the hypothesis, the step for each constructor, and what is trusted.
-func induction(r *laws.Result) []markup.Section {
+func induction(r *laws.Result) markup.Group {
 	p := r.Proof
+	if p == nil {
+		return nil
+	}
 	var meanings markup.Facts
 	seen := map[string]bool{}
-	var steps []markup.Section
+	var steps markup.Group
 	for _, step := range p.Steps {
-		steps = append(steps, markup.Chapter("Step for "+step.Constructor, stepFacts(r, step)))
+		steps.Add(markup.Chapter("Step for "+step.Constructor, stepFacts(r, step)))
 		for _, o := range step.Obligations {
 			if !seen[o.Name] {
 				seen[o.Name] = true
@@ -122,13 +125,13 @@ func induction(r *laws.Result) []markup.Section {
 			}
 		}
 	}
-	return slices.Concat([]markup.Section{
+	return markup.Group{
 		markup.Chapter("Induction hypothesis", numbered("H", p.Hypothesis)),
 		markup.Chapter("What each step must show of its node", meanings),
-	}, steps, []markup.Section{
+		steps,
 		markup.Chapter("Branches of the rules that no case takes", markup.ListOf("", p.Unreached...)),
 		markup.Chapter("Trusted", markup.ListOf("", p.Trusted...)),
-	})
+	}
 }
 
 func stepFacts(r *laws.Result, step laws.ProofStep) (f markup.Facts) {

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 
 	"example.com/abicheck/internal/common/markup"
@@ -11,14 +10,12 @@ import (
 // Formats lists the names that Render takes.
 var Formats = []string{"text", "json", "markdown", "html", "junit"}
 
-// Render returns the report in the named format.
+// Render returns the report in one of the Formats.
 func Render(r *laws.Result, format string) ([]byte, error) {
-	switch {
-	case !slices.Contains(Formats, format):
-		return nil, fmt.Errorf("unknown format %q", format)
-	case format == "json":
+	switch format {
+	case "json":
 		return markup.JSON(r)
-	case format == "junit":
+	case "junit":
 		return junit(r)
 	}
 	return []byte(document(r).Render(markup.Format(format))), nil
@@ -38,11 +35,8 @@ func document(r *laws.Result) markup.Document {
 	} else {
 		d.Blocks.Add(failures, whatIsProved(r), verdicts)
 	}
-	for _, chapter := range account(r) {
-		d.Blocks.Add(chapter)
-	}
-	d.Blocks.Add(markup.Chapter("Coverage by depth and constructor", markup.Only(chart(r.Coverage), markup.HTML)), rest,
-		markup.Paragraph("abicheck "+r.Version+": "+string(r.Verdict)))
+	coverage := markup.Chapter("Coverage by depth and constructor", markup.Only(chart(r.Coverage), markup.HTML))
+	d.Blocks.Add(account(r), coverage, rest, markup.Paragraph("abicheck "+r.Version+": "+string(r.Verdict)))
 	return d
 }
 

@@ -13,16 +13,14 @@ import (
 
 // This file says what was checked, and how.
 
-func account(r *laws.Result) []markup.Section {
-	chapters := []markup.Section{
+func account(r *laws.Result) markup.Group {
+	return markup.Group{
 		markup.Chapter("Scope", scope(r)),
 		markup.Chapter("Methods", methods(r)),
 		markup.Chapter("Assumed by the induction", numbered("A", r.Assumptions)),
+		induction(r),
+		markup.Chapter("Not checked", markup.ListOf("", r.NotChecked...)),
 	}
-	if r.Proof != nil {
-		chapters = append(chapters, induction(r)...)
-	}
-	return append(chapters, markup.Chapter("Not checked", markup.ListOf("", r.NotChecked...)))
 }
 
 func numbered(letter string, texts []string) (f markup.Facts) {

@@ -43,11 +43,19 @@ func (t *terminal) gap() {
 
 // hang writes a line after its lead. If it is wrapped, its later parts start under its first.
 func (t *terminal) hang(lead string, l Line) {
-	if slices.ContainsFunc(l, func(s Span) bool { return s.Style != Prose }) {
-		t.line(lead + l.clipped())
+	text, isProse := "", true
+	for _, span := range l {
+		if span.Style == Data || span.Style == Problem {
+			span.Text = Clip(span.Text, maxChars)
+		}
+		text += span.Text
+		isProse = isProse && span.Style == Prose
+	}
+	if !isProse {
+		t.line(lead + text)
 		return
 	}
-	words := strings.Split(Plain(l.String()), " ")
+	words := strings.Split(Plain(text), " ")
 	filled := lead + words[0]
 	for _, word := range words[1:] {
 		if utf8.RuneCountInString(filled+" "+word) > terminalWidth {
@@ -61,16 +69,6 @@ func (t *terminal) hang(lead string, l Line) {
 }
 
 func blank(text string) string { return strings.Repeat(" ", utf8.RuneCountInString(text)) }
-
-func (l Line) clipped() (text string) {
-	for _, span := range l {
-		if span.Style == Data || span.Style == Problem {
-			span.Text = Clip(span.Text, maxChars)
-		}
-		text += span.Text
-	}
-	return text
-}
 
 func (g Group) text(t *terminal, indent string) {
 	for _, block := range g.shown(Text) {
