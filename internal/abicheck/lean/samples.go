@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"example.com/abicheck/internal/common/interp"
 	"example.com/abicheck/model"
 )
 
@@ -163,11 +164,7 @@ func typeFields(n *model.Node) (form, top, parts string) {
 			hashes = append(hashes, fmt.Sprintf("%#x", model.Keccak(n.Codec().Preimage(t.Names[i], part))))
 		}
 	}
-	variants := 0
-	if t.Enumerated {
-		variants = len(t.Names)
-	}
-	top = fmt.Sprintf("⟨%d, %d, %d, %s⟩", t.Size, t.Bits(), variants, list(hashes))
+	top = fmt.Sprintf("⟨%d, %d, %d, %s⟩", t.Size, t.Bits(), interp.Variants(t), list(hashes))
 	return "Forms." + identifier(n.Form()), top, list(each)
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/abicheck/internal/common/markup"
 	"example.com/abicheck/internal/common/smt"
 	"example.com/abicheck/internal/core/claim"
 	"example.com/abicheck/model"
@@ -206,10 +207,10 @@ func (e *example) String() string {
 	var traits []string
 	switch {
 	case n.Kind.IsList():
-		traits = append(traits, count(max(e.int(n.content.items), e.int(e.symbol("length"))), "element"),
+		traits = append(traits, markup.Count(max(e.int(n.content.items), e.int(e.symbol("length"))), "element"),
 			"each "+e.layoutOf(0))
 	case n.isByteString():
-		traits = append(traits, count(e.int(n.content.bytes), "byte"))
+		traits = append(traits, markup.Count(e.int(n.content.bytes), "byte"))
 	case n.Kind.IsChoice():
 		traits = append(traits, fmt.Sprintf("branch %d, whose payload is %s",
 			n.content.branch, e.layoutOf(n.content.branch)))
@@ -227,5 +228,5 @@ func (e *example) String() string {
 
 func (e *example) layoutOf(part int) string {
 	layout := e.node.parts[part]
-	return layoutSort(e.holds(layout.Dynamic)) + " with " + count(e.int(layout.Head), "word") + " of head"
+	return layoutSort(e.holds(layout.Dynamic)) + " with " + markup.Count(e.int(layout.Head), "word") + " of head"
 }

@@ -3,6 +3,8 @@ package prove
 import (
 	"fmt"
 
+	"example.com/abicheck/internal/common/interp"
+	"example.com/abicheck/internal/common/markup"
 	"example.com/abicheck/model"
 )
 
@@ -54,19 +56,15 @@ func (f form) name(d model.Dialect) string {
 func (f form) countInWords() string {
 	switch {
 	case f.row.Enumerated:
-		return count(len(f.Names), "member")
+		return markup.Count(len(f.Names), "member")
 	case !f.Kind.IsAtom() && f.row.MinParts < f.row.MaxParts:
-		return count(len(f.Parts), partNoun(f.Kind))
+		return markup.Count(len(f.Parts), partNoun(f.Kind))
 	}
 	return ""
 }
 
-func (f form) branches() int {
-	if f.Kind.IsChoice() {
-		return len(f.Parts)
-	}
-	return 1
-}
+func (f form) branches() int { return interp.Branches(f.Type) }
+func (f form) variants() int { return interp.Variants(f.Type) }
 
 func (f form) isByteString() bool { return f.Kind.IsByteString() }
 
@@ -75,18 +73,3 @@ func (f form) isSized() bool { return f.Kind.IsList() && !f.Kind.HasLength() }
 
 // hasTags reports whether the branches have names, from which their tags are hashed.
 func (f form) hasTags() bool { return f.Kind.IsChoice() && f.Names != nil }
-
-// variants is [model.Reader.Variants].
-func (f form) variants() int {
-	if f.Enumerated {
-		return len(f.Names)
-	}
-	return 0
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

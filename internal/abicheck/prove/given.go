@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/abicheck/internal/common/markup"
 	"example.com/abicheck/internal/common/smt"
 	"example.com/abicheck/internal/core/claim"
 	"example.com/abicheck/laws"
@@ -50,7 +51,7 @@ func (j *judge) modelConditions(needed []need) (all []laws.Condition) {
 	if j.usedTags() {
 		says := "each enum in the value has distinct tags"
 		if bytes := j.Source.TagBytes(); 0 < bytes && bytes < model.WordBytes {
-			says += ", where a tag is the first " + count(bytes, "byte") + " of the hash"
+			says += ", where a tag is the first " + markup.Count(bytes, "byte") + " of the hash"
 		}
 		add(model.DistinctTags, says)
 	}

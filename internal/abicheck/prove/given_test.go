@@ -80,7 +80,7 @@ func TestACaseThatCannotBeBuiltIsSaidAndNotClaimed(t *testing.T) {
 		"r.Follow(at); r.Claim(1); r.Blob(1, r.Number(0, model.RoleLength)%(1<<32)) }"))
 	o.Laws, o.NoCrossCheck = []string{t1}, true
 	r := prove(t, o)
-	if r.Law(t1).Verdict != laws.Incomplete || !strings.Contains(r.Law(t1).Unconfirmed, "4294967296 bytes") ||
+	if r.Law(t1).Verdict != laws.Incomplete || !strings.Contains(r.Law(t1).Unconfirmed, "4,294,967,296 bytes") ||
 		!strings.Contains(r.Law(t1).Unconfirmed, "too large to build") {
 		t.Error(r.Err())
 	}

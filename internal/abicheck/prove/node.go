@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"example.com/abicheck/internal/common/interp"
+	"example.com/abicheck/internal/common/markup"
 	"example.com/abicheck/internal/common/smt"
 	"example.com/abicheck/internal/core/claim"
 	"example.com/abicheck/model"
@@ -275,7 +276,7 @@ func (c placement) isWhereEncoded(encoded placement) fact {
 				c.name(), e.value(c.base), e.value(encoded.base))
 		default:
 			says = fmt.Sprintf("The decoder steps through the elements by %s, but the encoder by %d.",
-				count(e.int(c.stride), "word"), e.value(encoded.stride))
+				markup.Count(e.int(c.stride), "word"), e.value(encoded.stride))
 		}
 		return finding{[]origin{decoderAt(c.from), encoderAt(encoded.from)}, says}
 	}}

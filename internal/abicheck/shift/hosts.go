@@ -10,7 +10,7 @@ import (
 
 func (p *path) At(where string) { p.line = where }
 func (p *path) Bits() int       { return p.outline.Bits() }
-func (p *path) Branches() int   { return branchesOf(p.outline) }
+func (p *path) Branches() int   { return interp.Branches(p.outline) }
 func (p *path) Frame() interp.Frame {
 	return interp.Frame{Layout: layout("frame"), Inner: width("inner")}
 }
@@ -117,12 +117,7 @@ func (r reader) End() smt.Int                    { return anchor("end") }
 func (r reader) Allows(model.Leniency) smt.Bool  { return smt.FreeBool(r.name()) }
 func (r reader) Lenient(model.Leniency, smt.Int) {}
 
-func (r reader) Variants() smt.Int {
-	if !r.outline.Enumerated {
-		return smt.Num(0)
-	}
-	return smt.Num(len(r.outline.Names))
-}
+func (r reader) Variants() smt.Int { return smt.Num(interp.Variants(r.outline)) }
 
 func (r reader) Elements(n smt.Int) smt.Int {
 	r.needAnchors(0, n)

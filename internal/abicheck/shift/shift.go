@@ -45,19 +45,12 @@ func Check(rules *interp.Rules, maxParts int) error {
 func checkOutline(rule interp.Rule, t *model.Type) error {
 	at, cursor := anchor("at"), anchor("cursor")
 	err := eachPath(t, func(p *path) { rule.Decode(p, reader{p}, at) })
-	for branch := 0; err == nil && branch < branchesOf(t); branch++ {
+	for branch := 0; err == nil && branch < interp.Branches(t); branch++ {
 		err = eachPath(t, func(p *path) {
 			p.needAnchors(1, rule.Encode(p, writer{p, branch}, at, cursor))
 		})
 	}
 	return err
-}
-
-func branchesOf(t *model.Type) int {
-	if t.Kind.IsChoice() {
-		return len(t.Parts)
-	}
-	return 1
 }
 
 // A path is one run of one function, on which each condition has gone one way.

@@ -63,6 +63,22 @@ type Reader interface {
 	Blob(at, n smt.Int)
 }
 
+// Branches is what the method of that name gives for a node of the outline.
+func Branches(outline *model.Type) int {
+	if outline.Kind.IsChoice() {
+		return len(outline.Parts)
+	}
+	return 1
+}
+
+// Variants is what the method of that name gives for a node of the outline.
+func Variants(outline *model.Type) int {
+	if outline.Enumerated {
+		return len(outline.Names)
+	}
+	return 0
+}
+
 // does gives a method that has no result the zero one.
 func does[H any](do func(H, invocation)) func(H, invocation) value {
 	return func(host H, in invocation) value {
