@@ -51,7 +51,7 @@ func (b *body) expr(e ast.Expr) string {
 		return b.composite(e)
 	case *ast.FuncLit:
 		name := b.taken.fresh("literal", "'")
-		b.line("let " + name + b.signature(e.Type) + " := do")
+		b.let(name + b.signature(e.Type) + " := do")
 		b.functionBody(e.Type, e.Body)
 		return name
 	}

@@ -27,7 +27,9 @@ type form struct {
 	model.Form
 	// shape and rule are in Lean.
 	shape, rule string
-	// where has the lines of the rule's changed functions, or of all three if none is changed.
+	// isChanged is set if one of the rule's functions is the user's.
+	isChanged bool
+	// where has the lines of those functions, or else of all three.
 	where []string
 }
 
@@ -99,11 +101,11 @@ func translate(rules *interp.Rules) *grammar {
 				Says: "Lean's model has no shape for the form " + f.Name + "."})
 			continue
 		}
-		rule, where := t.rule(rules.For(f))
-		g.forms = append(g.forms, form{f, shape, rule, where})
+		translated := t.form(f, shape, rules.For(f))
+		g.forms = append(g.forms, translated)
 		all = append(all, "Forms."+identifier(f))
 		g.text += fmt.Sprintf("\n/-- %s -/\ndef Forms.%s : Form := ⟨%s,\n  %s, %d⟩\n",
-			f.Name, identifier(f), shape, rule, cmp.Or(rules.TagBytes(), model.WordBytes))
+			f.Name, identifier(f), shape, translated.rule, cmp.Or(rules.TagBytes(), model.WordBytes))
 	}
 	g.text += "\ndef grammar : List Form := " + list(all) + "\n"
 	g.stock, g.own = t.stock.String(), t.own.String()
@@ -111,20 +113,21 @@ func translate(rules *interp.Rules) *grammar {
 	return g
 }
 
-// rule returns a rule in Lean, and the lines to blame for it.
-func (t *translator) rule(r interp.Rule) (text string, where []string) {
-	var names, stock []string
+// form translates the rule of a row of the grammar.
+func (t *translator) form(row model.Form, shape string, r interp.Rule) form {
+	var names, stock, changed []string
 	for _, known := range r.Functions() {
 		f := known.Function()
 		names = append(names, t.define(f))
 		if line := t.Where(f.Header().Pos()); f.IsStock() {
 			stock = append(stock, line)
 		} else {
-			where = append(where, line)
+			changed = append(changed, line)
 		}
 	}
-	if where == nil {
-		where = stock
+	translated := form{Form: row, shape: shape, rule: "⟨" + strings.Join(names, ", ") + "⟩", where: stock}
+	if changed != nil {
+		translated.isChanged, translated.where = true, changed
 	}
-	return "⟨" + strings.Join(names, ", ") + "⟩", where
+	return translated
 }

@@ -25,7 +25,7 @@ func (b *body) rangeLoop(s *ast.RangeStmt) {
 	value, _ := s.Value.(*ast.Ident)
 	variable, over, parts := key, b.expr(s.X), ""
 	switch {
-	case b.typeOf(s.X) == "Int":
+	case isBasic(b.TypeOf(s.X)): // a number, and not the parts
 		over = "upTo 0 " + over
 	case b.local(key) == "_":
 		variable = value
@@ -49,7 +49,7 @@ func (b *body) forLoop(s *ast.ForStmt) {
 	}
 	b.statement(s.Init)
 	ended := b.taken.fresh("ended", "'")
-	b.line("let mut " + ended + " := false")
+	b.let("mut " + ended + " := false")
 	post := func() { b.statement(s.Post) }
 	b.loop("_", "turns", func() { b.line(ended + " := true") }, post, func() bool {
 		if s.Cond != nil {

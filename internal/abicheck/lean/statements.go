@@ -28,7 +28,13 @@ type body struct {
 
 func (b *body) line(text string) {
 	b.text.WriteString(strings.Repeat("  ", b.depth) + text + "\n")
-	b.needsEnd = strings.HasPrefix(text, "let ")
+	b.needsEnd = false
+}
+
+// let writes a binding, which cannot be the last line of a do block.
+func (b *body) let(binding string) {
+	b.line("let " + binding)
+	b.needsEnd = true
 }
 
 // indented writes a do block. It passes on whether control leaves before the end.
@@ -56,7 +62,7 @@ func (b *body) local(name *ast.Ident) string {
 // temporary gives a value a name.
 func (b *body) temporary(leanType, value string) string {
 	name := b.taken.fresh("t", "'")
-	b.line("let " + name + " : " + leanType + " := " + value)
+	b.let(name + " : " + leanType + " := " + value)
 	return name
 }
 
@@ -158,11 +164,11 @@ func (b *body) makeMutable(name *ast.Ident) {
 }
 
 func (b *body) declare(name *ast.Ident, value string) {
-	keyword := "let "
+	binding := b.local(name) + " : " + b.typeOf(name) + " := " + value
 	if b.isMutable(name) {
-		keyword = "let mut "
+		binding = "mut " + binding
 	}
-	b.line(keyword + b.local(name) + " : " + b.typeOf(name) + " := " + value)
+	b.let(binding)
 }
 
 // statements reports whether control always leaves before their end. What follows such a statement is left out.
@@ -216,10 +222,10 @@ func (b *body) callStatement(call *ast.CallExpr) (leaves bool) {
 		b.line("throw .panic")
 		return true
 	}
-	if b.typeOf(call) == "(Unit)" {
+	if results, isList := b.TypeOf(call).(*types.Tuple); isList && results.Len() == 0 {
 		b.line(b.action(call))
 	} else {
-		b.line("let _ ← " + b.action(call))
+		b.let("_ ← " + b.action(call))
 	}
 	return false
 }
@@ -274,7 +280,7 @@ func (b *body) store(target ast.Expr, value string) {
 	case *ast.Ident:
 		switch {
 		case target.Name == "_":
-			b.line("let _ := " + value)
+			b.let("_ := " + value)
 		case b.Defs[target] != nil:
 			b.declare(target, value)
 		default:

@@ -2,7 +2,6 @@ package lean
 
 import (
 	"fmt"
-	"strings"
 
 	"example.com/abicheck/model"
 )
@@ -34,7 +33,7 @@ func (p *Project) addStep(f form) step {
 	name := identifier(f.Form)
 	s := step{form: f, module: "Step." + name, theorem: "Proof." + name}
 	imports := []string{"Loops"}
-	if strings.Contains(f.rule, "Own.") {
+	if f.isChanged {
 		imports = append(imports, "Own")
 	}
 	text := fmt.Sprintf("\nset_option maxHeartbeats %d in\ntheorem %s : Step %s %s := by\n  step\n",

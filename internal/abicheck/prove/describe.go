@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/abicheck/internal/common/interp"
+	"example.com/abicheck/internal/common/smt"
 	"example.com/abicheck/internal/core/claim"
 	"example.com/abicheck/laws"
 	"example.com/abicheck/model"
@@ -116,7 +117,7 @@ func (s *step) addTo(row *laws.ProofStep) {
 	const casesNamed = 8
 	row.Paths += s.finished
 	for _, label := range s.cases {
-		if !s.isDual && len(row.Cases) < casesNamed {
+		if len(row.Cases) < casesNamed {
 			row.Cases = appendNew(row.Cases, label)
 		}
 	}
@@ -126,6 +127,26 @@ func (s *step) addTo(row *laws.ProofStep) {
 		line.Needs = appendNew(line.Needs, t.needed...)
 		slices.Sort(line.Needs)
 	}
+}
+
+// label names a path by its sort of layout, and by the source's conditions that say more than which are dynamic.
+func (p *path) label() string {
+	words := []string{layoutSort(p.dynamic)}
+	for _, test := range p.tests {
+		if !p.node.asksOnlyWhatIsDynamic(test.condition) {
+			words = appendNew(words, test.String())
+		}
+	}
+	return strings.Join(words, " with ")
+}
+
+func (n *node) asksOnlyWhatIsDynamic(condition smt.Bool) bool {
+	others := smt.Inspect(condition).Symbols()
+	delete(others, smt.Inspect(n.frame.Dynamic).Key()) // which is a symbol of its own under a summary
+	for _, part := range n.parts {
+		delete(others, smt.Inspect(part.Dynamic).Key())
+	}
+	return len(others) == 0
 }
 
 // lineFor finds or adds an obligation's line. They stand in the order of the table.

@@ -98,7 +98,7 @@ func (q *equality) step(branch int) func(*path) {
 
 // exampleNode returns the side from which cases are built: the one that can tell a Spread part from another.
 func (q *equality) exampleNode(nodes [2]sideNode) *node {
-	if slices.ContainsFunc(q.sides[0].invariants, func(i invariant) bool { return i.says == noneSpread }) {
+	if slices.Contains(q.sides[0].invariants, noneSpread) {
 		return nodes[1].node
 	}
 	return nodes[0].node

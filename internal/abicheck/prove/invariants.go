@@ -12,20 +12,21 @@ type invariant struct {
 	says string
 	of   func(interp.Layout) smt.Bool
 	// impliedBy is a stronger one, beside which a report leaves this one out.
-	impliedBy string
+	impliedBy *invariant
 }
 
-const noneSpread = "no layout is marked Spread"
+var noneSpread = &invariant{says: "no layout is marked Spread",
+	of: func(l interp.Layout) smt.Bool { return l.Spread.Not() }}
 
 var (
-	requiredInvariants = []invariant{
+	requiredInvariants = []*invariant{
 		{says: "a head has 0 words or more", of: func(l interp.Layout) smt.Bool { return l.Head.AtLeast(zero) }},
 	}
 	// These are used only for rules that keep them.
-	optionalInvariants = []invariant{
+	optionalInvariants = []*invariant{
 		{says: "only a dynamic layout is marked Spread", impliedBy: noneSpread,
 			of: func(l interp.Layout) smt.Bool { return l.Spread.Implies(l.Dynamic) }},
-		{says: noneSpread, of: func(l interp.Layout) smt.Bool { return l.Spread.Not() }},
+		noneSpread,
 		{says: "a dynamic head has at least one word",
 			of: func(l interp.Layout) smt.Bool { return l.Dynamic.Implies(l.Head.AtLeast(one)) }},
 		{says: "a dynamic head has just one word, unless it is marked Spread",
@@ -35,8 +36,8 @@ var (
 
 // A lostInvariant is one that a form's changed Layout does not keep.
 type lostInvariant struct {
-	says string
-	by   form
+	*invariant
+	by form
 }
 
 // findInvariants drops optional invariants until the layout rules keep the rest. The steps prove them again.
@@ -44,22 +45,22 @@ func (s *setting) findInvariants(solver *smt.Solver) {
 	const partsTried = 3
 	s.invariants = slices.Concat(requiredInvariants, optionalInvariants)
 	for changed := true; changed; {
-		broken := map[string]bool{}
+		broken := map[*invariant]bool{}
 		for _, f := range formsOf(s.rules.Dialect, partsTried) {
-			for _, says := range s.brokenBy(f, solver) {
-				broken[says] = true
+			for _, each := range s.brokenBy(f, solver) {
+				broken[each] = true
 				if s.isChanged(f, layoutFunction) {
-					s.lost = append(s.lost, lostInvariant{says, f})
+					s.lost = append(s.lost, lostInvariant{each, f})
 				}
 			}
 		}
-		s.invariants = slices.DeleteFunc(s.invariants, func(each invariant) bool { return broken[each.says] })
+		s.invariants = slices.DeleteFunc(s.invariants, func(each *invariant) bool { return broken[each] })
 		changed = len(broken) > 0
 	}
 }
 
 // brokenBy returns the optional invariants that a form does not keep when its parts do.
-func (s *setting) brokenBy(f form, solver *smt.Solver) (broken []string) {
+func (s *setting) brokenBy(f form, solver *smt.Solver) (broken []*invariant) {
 	if f.row.Arguments { // which is no part of another type
 		return nil
 	}
@@ -67,7 +68,7 @@ func (s *setting) brokenBy(f form, solver *smt.Solver) (broken []string) {
 		frame := p.layOut().frame
 		for _, each := range s.invariants[len(requiredInvariants):] {
 			if p.scope.Check(each.of(frame.Layout).Not()) != smt.Unsat {
-				broken = appendNew(broken, each.says)
+				broken = appendNew(broken, each)
 			}
 		}
 		panic(stuck) // there is nothing to settle
@@ -85,7 +86,7 @@ func (s *setting) meetsInvariants(l interp.Layout) smt.Bool {
 
 func (s *setting) invariantsInWords() (all []string) {
 	for _, each := range s.invariants {
-		if !slices.ContainsFunc(s.invariants, func(other invariant) bool { return other.says == each.impliedBy }) {
+		if !slices.Contains(s.invariants, each.impliedBy) {
 			all = append(all, each.says)
 		}
 	}

@@ -3,7 +3,6 @@ package prove
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"example.com/abicheck/internal/common/interp"
@@ -27,8 +26,8 @@ type path struct {
 	// unrolling gives a list each length up to [interp.Unrolled] in turn, in place of a free one.
 	unrolling bool
 	dynamic   bool
-	// conditions has the source's conditions as they went, for the report.
-	conditions []string
+	// tests has the source's conditions with symbols, for the report.
+	tests []sourceTest
 	// went has every condition with symbols, as it went.
 	went []smt.Bool
 	// function is the one that is running, and line is where it last called its Writer or Reader.
@@ -46,6 +45,12 @@ type path struct {
 	// watched are the runs on the node itself, for counterexamples and tests.
 	encoded *encoding
 	decoded *decoding
+}
+
+// A sourceTest is a condition in the source as it went on one path, with its formula there.
+type sourceTest struct {
+	branch
+	condition smt.Bool
 }
 
 // A stop ends a path early. Its goals so far are still checked.
@@ -112,20 +117,14 @@ func (p *path) run() (how stop) {
 	return finished
 }
 
-// placedMessage splits the file and line from the start of a panic's text.
-var placedMessage = regexp.MustCompile(`(?s)^(.+?:[0-9]+): (.*)`)
-
 // blame runs one of a rule's functions, whose panic breaks that obligation.
 func (p *path) blame(o claim.Obligations, f function, run func()) {
 	defer func() {
 		switch failure := recover().(type) {
 		case nil:
 		case interp.Panic:
-			at, message := p.here(), string(failure)
-			if split := placedMessage.FindStringSubmatch(message); split != nil {
-				at.line, message = split[1], split[2]
-			}
-			p.fail(o, at.says("The rule panics: "+message+"."))
+			at := origin{p.function, cmp.Or(failure.Where, p.line)}
+			p.fail(o, at.says("The rule panics: "+failure.Message+"."))
 		default:
 			panic(failure)
 		}
@@ -137,7 +136,7 @@ func (p *path) blame(o claim.Obligations, f function, run func()) {
 // panicIf is how the Writer and Reader refuse a misuse.
 func panicIf(misuse bool, message string) {
 	if misuse {
-		panic(interp.Panic(message))
+		panic(interp.Panic{Message: message})
 	}
 }
 
@@ -151,7 +150,7 @@ func (p *path) Decide(condition smt.Bool, site *interp.Site) bool {
 		p.reached[branch{*site, holds}] = true
 	}
 	if site != nil && !isConstant {
-		p.conditions = append(p.conditions, branch{*site, holds}.String())
+		p.tests = append(p.tests, sourceTest{branch{*site, holds}, condition})
 	}
 	return holds
 }

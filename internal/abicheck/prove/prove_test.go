@@ -60,6 +60,18 @@ func TestEachDialectIsProvedWithEveryBranchReached(t *testing.T) {
 	}
 }
 
+func TestAPathIsNamedByWhatItTestsAndNotByTheWordsOfTheTest(t *testing.T) {
+	o := quick(t, model.Solcore, changing("r.Tup"+encoder+`boxed, dynamicLimit := w.Frame().Dynamic, 7
+		if boxed { if w.Frame().Inner > dynamicLimit { return stock.Tup.Encode(w, at, cursor) } }
+		return stock.Tup.Encode(w, at, cursor) }`))
+	o.Laws, o.NoCrossCheck = []string{t1}, true
+	want := []string{"dynamic with w.Frame().Inner > dynamicLimit", "dynamic with !(w.Frame().Inner > dynamicLimit)",
+		"static"}
+	if got := prove(t, o).Proof.Steps[0].Cases; !slices.Equal(got, want) {
+		t.Errorf("%q", got)
+	}
+}
+
 func TestEachPlantedFaultInTheSubsetIsRefuted(t *testing.T) {
 	testenv.Slow(t)
 	var pinned strings.Builder

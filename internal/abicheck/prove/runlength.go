@@ -59,7 +59,7 @@ func (r longReader) Each(_, _, _ smt.Int, _ func(i, at smt.Int)) { panic(r.giveU
 
 func (a *longArray) giveUp() interp.Panic {
 	a.isBeyond = true
-	return "a rule takes the elements one by one"
+	return interp.Panic{Message: "a rule takes the elements one by one"}
 }
 
 // runLength returns the example's array as a counterexample to a round trip, if it is one.

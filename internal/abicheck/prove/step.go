@@ -48,7 +48,7 @@ type step struct {
 // A setting is what all steps share.
 type setting struct {
 	rules      *interp.Rules
-	invariants []invariant
+	invariants []*invariant
 	// memo may be nil.
 	memo *smt.Memo
 	// lost has the invariants that a changed Layout does not keep.
@@ -196,13 +196,9 @@ func (s *step) finish(p *path) {
 		return
 	}
 	s.finished++
-	label := layoutSort(p.dynamic)
-	for _, condition := range p.conditions {
-		if !strings.Contains(strings.ToLower(condition), "dynamic") && !strings.Contains(label, condition) {
-			label += " with " + condition
-		}
+	if !s.isDual {
+		s.cases = append(s.cases, p.label())
 	}
-	s.cases = append(s.cases, label)
 	if len(s.rules.Conditions()) > 0 { // otherwise no one asks, and the path's terms can go
 		s.witnesses[p.dynamic] = p
 	}

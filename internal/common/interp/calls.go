@@ -84,8 +84,8 @@ func (c *compiler) builtIn(e *ast.CallExpr, name string) expr {
 	case name == "new" && c.typeOf(e) == "*Word" && c.info.Types[e.Args[0]].IsType():
 		return func(m *machine, _ []value) value { return m.own(&Cell{}) }
 	case name == "panic" && c.info.Types[e.Args[0]].Value != nil:
-		message := Panic(c.where(e.Pos()) + ": " + goconstant.Value.String(c.info.Types[e.Args[0]].Value))
-		return func(*machine, []value) value { panic(message) }
+		failure := Panic{c.where(e.Pos()), c.info.Types[e.Args[0]].Value.String()}
+		return func(*machine, []value) value { panic(failure) }
 	}
 	c.refuse(e,
 		c.text(e)+" is not in the subset: the built-ins are min, max, len, new(model.Word), and panic with a constant")

@@ -166,7 +166,7 @@ func (c *compiler) slice(e *ast.SliceExpr) expr {
 			}
 		}
 		if at[0] > at[1] {
-			panic(Panic(where + ": a slice ends before it starts"))
+			panic(Panic{where, "a slice ends before it starts"})
 		}
 		return value{obj: &record{all[at[0]:at[1]]}}
 	}

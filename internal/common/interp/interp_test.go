@@ -173,6 +173,24 @@ func (r *recorder) equal(other *recorder) bool {
 		sameTrace(r.encoder.Trace, other.encoder.Trace) && sameTrace(r.decoder.Trace, other.decoder.Trace)
 }
 
+func TestOnlyANameThatStandsForNothingGetsAHint(t *testing.T) {
+	const listed = "that docs/rules.md lists"
+	for body, wantEnd := range map[string]string{
+		"r.Store = nil":          "change a rule's Encode or Decode",
+		"r.Stores = nil":         listed,
+		"_ = model.Keccak":       listed,
+		"Load()":                 listed,
+		"undefined := 1":         "declared and not used: undefined",
+		"var b bool = r; _ = b ": "in variable declaration",
+	} {
+		source := File{"mine.go", header + "func Change(r *model.Rules){ " + body + " }"}
+		_, err := Load(Stock(), Change{[]File{source}, "Change"})
+		if err == nil || !strings.HasSuffix(err.Error(), wantEnd) {
+			t.Errorf("%s: %v", body, err)
+		}
+	}
+}
+
 func TestSourceOutsideTheSubsetGetsItsLineAndAdvice(t *testing.T) {
 	for source, want := range map[string]string{
 		"":                                         "not Go",

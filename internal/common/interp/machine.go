@@ -215,7 +215,7 @@ func (m *machine) index(i smt.Int, n int, where string) int {
 			return k
 		}
 	}
-	panic(Panic(where + ": an index is out of range"))
+	panic(Panic{where, "an index is out of range"})
 }
 
 // known returns a number that may have no symbols.

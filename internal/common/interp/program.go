@@ -14,7 +14,6 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
-	"strings"
 
 	"example.com/abicheck/model"
 )
@@ -103,9 +102,17 @@ type Error struct{ Where, Message string }
 func (e *Error) Error() string { return e.Where + ": " + e.Message }
 
 // A Panic is a failure that the compiled rule would have too.
-type Panic string
+type Panic struct {
+	// Where is empty if the line is not known.
+	Where, Message string
+}
 
-func (p Panic) Error() string { return string(p) }
+func (p Panic) Error() string {
+	if p.Where == "" {
+		return p.Message
+	}
+	return p.Where + ": " + p.Message
+}
 
 func catch(err *error) {
 	switch failure := recover().(type) {
@@ -149,7 +156,7 @@ func (p *Program) add(path string, files []File, given ...*ast.File) (*types.Pac
 	pkg, _ := config.Check(path, p.fset, slices.Concat(trees, given), p.info) // the problems are collected above
 	if len(problems) > 0 {
 		first := slices.MinFunc(problems, func(a, b types.Error) int { return cmp.Compare(a.Pos, b.Pos) })
-		panic(&Error{p.where(first.Pos), first.Msg + hintFor(first.Msg)})
+		panic(&Error{p.where(first.Pos), first.Msg + p.hintAt(first.Pos, trees)})
 	}
 	var declared []*ast.FuncDecl
 	for _, tree := range trees {
@@ -161,16 +168,32 @@ func (p *Program) add(path string, files []File, given ...*ast.File) (*types.Pac
 	return pkg, declared
 }
 
-func hintFor(problem string) string {
-	for _, primitive := range []string{"Store", "Load", "Sign", "Match", "Pack"} {
-		if strings.Contains(problem, "no field or method "+primitive) {
-			return "; " + primitive + " is not blind, so set it from a Go test, or change a rule's Encode or Decode"
+// primitives are the fields of [model.Rules] that see more than a layout, and so are not in a rules file's reach.
+var primitives = []string{"Store", "Load", "Sign", "Match", "Pack"}
+
+// hintAt returns advice if a type error is at a name that stands for nothing.
+func (p *Program) hintAt(problem token.Pos, trees []*ast.File) string {
+	for _, tree := range trees {
+		for n := range ast.Preorder(tree) {
+			switch n := n.(type) {
+			case *ast.SelectorExpr:
+				if p.isUndefined(n.Sel, problem) && slices.Contains(primitives, n.Sel.Name) {
+					return "; " + n.Sel.Name + " is not blind, so set it from a Go test, " +
+						"or change a rule's Encode or Decode"
+				}
+			case *ast.Ident:
+				if p.isUndefined(n, problem) {
+					return "; a rules file has the part of package model that docs/rules.md lists"
+				}
+			}
 		}
 	}
-	if strings.Contains(problem, "undefined") {
-		return "; a rules file has the part of package model that docs/rules.md lists"
-	}
 	return ""
+}
+
+func (p *Program) isUndefined(name *ast.Ident, at token.Pos) bool {
+	_, isDeclaredHere := p.info.Defs[name]
+	return name.Pos() == at && !isDeclaredHere && p.info.Uses[name] == nil
 }
 
 func (p *Program) parse(f File) *ast.File {

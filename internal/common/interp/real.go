@@ -61,7 +61,7 @@ func (m *machine) finish(rule value) {
 	case Panic, *Error:
 		panic(failure)
 	default:
-		panic(Panic(fmt.Sprintf("%s: %v", as[*closure](rule).where, failure)))
+		panic(Panic{as[*closure](rule).where, fmt.Sprint(failure)})
 	}
 }
 

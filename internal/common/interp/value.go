@@ -2,7 +2,7 @@ package interp
 
 import (
 	"go/types"
-	"strings"
+	"slices"
 
 	"example.com/abicheck/internal/common/smt"
 	"example.com/abicheck/model"
@@ -84,7 +84,7 @@ func (v value) record() *record { return as[*record](v) }
 func as[T object](v value) T {
 	obj, ok := v.obj.(T)
 	if !ok {
-		panic(Panic("a rule used a nil pointer or function"))
+		panic(Panic{Message: "a rule used a nil pointer or function"})
 	}
 	return obj
 }
@@ -151,9 +151,11 @@ func typeName(t types.Type) string {
 	return types.TypeString(types.Unalias(t), func(*types.Package) string { return "" })
 }
 
+// subsetTypes are those that a rule may use, beside functions of them.
+var subsetTypes = []string{"int", "bool", "uint", "uint64", "Role", "Leniency", "Dialect", "Layout", "Frame", "Rule",
+	"Rules", "Word", "*Rules", "*Writer", "*Reader", "*Word", "[]Layout", "[]byte"}
+
 func inSubset(t types.Type) bool {
-	const names = " int bool uint uint64 Role Leniency Dialect Layout Frame Rule Rules Word " +
-		"*Rules *Writer *Reader *Word []Layout []byte "
 	switch t := types.Default(t).(type) {
 	case *types.Signature:
 		return !t.Variadic() && inSubset(t.Params()) && inSubset(t.Results())
@@ -165,7 +167,7 @@ func inSubset(t types.Type) bool {
 		}
 		return true
 	default:
-		return strings.Contains(names, " "+typeName(t)+" ")
+		return slices.Contains(subsetTypes, typeName(t))
 	}
 }
 
