@@ -14,8 +14,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"example.com/abicheck/internal/common/smt"
 	"example.com/abicheck/laws"
@@ -40,20 +38,12 @@ func (s *setting) specify(solvers []*smt.Solver) *laws.Specification {
 		stock.findInvariants(solvers[0])
 	}
 	spec.Forms = make([]laws.FormLayout, len(rows))
-	var (
-		taken atomic.Int64
-		group sync.WaitGroup
-	)
-	for _, solver := range solvers {
-		group.Go(func() {
-			for i := len(rows) - int(taken.Add(1)); i >= 0; i = len(rows) - int(taken.Add(1)) {
-				spec.Forms[i] = s.formLayout(rows[i], stock, solver)
-			}
-		})
-	}
-	group.Wait()
+	shareOut(len(rows), solvers, func(i int, solver *smt.Solver) {
+		spec.Forms[i] = s.formLayout(rows[i], stock, solver)
+	})
+	// The changed forms come first.
 	slices.SortStableFunc(spec.Forms, func(a, b laws.FormLayout) int {
-		return cmp.Compare(min(len(b.Changed), 1), min(len(a.Changed), 1))
+		return compareBools(b.Changed != nil, a.Changed != nil)
 	})
 	return spec
 }
@@ -174,11 +164,11 @@ func (s *setting) eachPath(f form, solver *smt.Solver, body func(*path), restart
 		body(p)
 		panic(stuck) // there is nothing to settle
 	})
-	step.exploreAll(solver, false)
+	step.explorePaths(solver, false)
 	if step.needsUnrolling {
 		restart()
 		paths = 0
-		step.exploreAll(solver, true)
+		step.explorePaths(solver, true)
 	}
 	switch {
 	case step.gap != nil:

@@ -65,12 +65,8 @@ func (w *writer) encodeAgain(d *decoding, encode encodeFunc) *encoding {
 	p.require(claim.SameEnd, decoderAt(d.returned).otherwise(passed.Is(e.tailSpan().size),
 		"The strict decoder accepts a tail of length %d for a value whose encoding has one of length %d.",
 		passed, e.tailSpan().size).or(encoderAt(e.returned)))
-	_, listed := wholeList(e.children)
 	for _, c := range d.children {
-		encoded, found := pairUp(e.children, c)
-		if !found && (listed || c.index == allItems) {
-			panic(loopsOverItems)
-		}
+		encoded, found := e.placeOf(c)
 		p.require(claim.InPlace,
 			decoderAt(c.from).otherwise(smt.Truth(found),
 				"The decoder takes "+c.name()+", which the encoder does not write."),

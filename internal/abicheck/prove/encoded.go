@@ -67,14 +67,23 @@ func (w *writer) checkChildren(e *encoding) {
 	w.n.require(claim.Range, reach...)
 }
 
+// timesWritten counts the writes at an address, the node's own and its children's.
+func (e *encoding) timesWritten(address smt.Int) (times smt.Int) {
+	for _, piece := range slices.Concat(e.writes, joined(e.children)) {
+		times = times.Plus(piece.has(address).Count())
+	}
+	return times
+}
+
+// owns says that an address is in the node's head or tail.
+func (e *encoding) owns(address smt.Int) smt.Bool {
+	return smt.Any(e.headSpan().has(address), e.tailSpan().has(address))
+}
+
 // tiles says that any point is written once if it is in the head or the tail, and otherwise never.
 func (e *encoding) tiles(point smt.Int) fact {
-	written := zero
-	for _, piece := range slices.Concat(e.writes, joined(e.children)) {
-		written = written.Plus(piece.has(point).Count())
-	}
-	isOwn := smt.Any(e.headSpan().has(point), e.tailSpan().has(point))
-	return fact{written.Is(isOwn.Count()), func(x *example) finding {
+	isOwn := e.owns(point)
+	return fact{e.timesWritten(point).Is(isOwn.Count()), func(x *example) finding {
 		what, origins := e.writersOf(x, point)
 		own := fmt.Sprintf("The node's head is %s, and its tail is %s.", x.extent(e.headSpan()), x.extent(e.tailSpan()))
 		switch word := x.value(point); {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -64,14 +63,11 @@ type equality struct {
 
 // Equal runs the steps. When ctx ends, those that are left are open.
 func Equal(ctx context.Context, o EqualOptions) (*Equality, error) {
-	if o.MaxParts < 2 || o.MaxParts > MostParts {
-		return nil, fmt.Errorf("--max-parts must be from 2 to %d, not %d", MostParts, o.MaxParts)
+	if err := checkMaxParts(o.MaxParts); err != nil {
+		return nil, err
 	}
-	solvers := make([]*smt.Solver, min(runtime.GOMAXPROCS(0), maxSolvers))
-	for i := range solvers {
-		solvers[i] = smt.NewSolver(ctx, o.Solver)
-		defer solvers[i].Close()
-	}
+	solvers := newSolvers(ctx, o.Solver)
+	defer closeAll(solvers)
 	q := &equality{}
 	for i, rules := range o.Sides {
 		q.sides[i] = &setting{rules: rules}
@@ -163,7 +159,7 @@ func (q *equality) findSpread(forms []form, solver *smt.Solver) {
 				q.spreadsAlike = false
 			}
 			panic(stuck) // there is nothing to settle
-		}).exploreAll(solver, false)
+		}).explorePaths(solver, false)
 	}
 }
 

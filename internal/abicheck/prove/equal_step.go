@@ -212,16 +212,11 @@ func (r *comparison) checkShape(side int, e *encoding, point smt.Int) {
 	if r.path.row.Arguments && r.isDynamic[side] {
 		w.checkArguments(e)
 	}
-	written := zero
-	for _, piece := range slices.Concat(e.writes, joined(e.children)) {
-		written = written.Plus(piece.has(point).Count())
-	}
-	isOwn := smt.Any(e.headSpan().has(point), tail.has(point))
 	r.path.require(claim.Tiling,
 		returned.otherwise(tail.size.AtLeast(zero), name+" returns an end that is before its cursor."),
 		returned.otherwise(tail.size.Is(zero), name+" has a tail, though its layout is static.").
 			where(smt.Truth(!r.isDynamic[side])),
-		returned.otherwise(written.AtMost(isOwn.Count()),
+		returned.otherwise(e.timesWritten(point).AtMost(e.owns(point).Count()),
 			name+" writes word %d twice, or writes it though it is not its own.", point))
 }
 

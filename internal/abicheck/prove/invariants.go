@@ -72,7 +72,7 @@ func (s *setting) brokenBy(f form, solver *smt.Solver) (broken []*invariant) {
 			}
 		}
 		panic(stuck) // there is nothing to settle
-	}).exploreAll(solver, false)
+	}).explorePaths(solver, false)
 	return broken
 }
 

@@ -260,6 +260,18 @@ func pairUp(encoded []placement, decoded placement) (_ placement, found bool) {
 	return encoded[i], true
 }
 
+// placeOf is [pairUp] for a step. If one side takes a list whole and the other
+// item by item, it ends the path, since only a list of known length can match them.
+func (e *encoding) placeOf(decoded placement) (encoded placement, found bool) {
+	encoded, found = pairUp(e.children, decoded)
+	_, encodesWholeList := wholeList(e.children)
+	oneSideIsWhole := encodesWholeList || decoded.index == allItems
+	if !found && oneSideIsWhole {
+		panic(loopsOverItems)
+	}
+	return encoded, found
+}
+
 func (c placement) sameHead(other placement) smt.Bool {
 	return c.exists.Implies(smt.All(c.base.Is(other.base), c.at.Is(other.at), c.stride.Is(other.stride)))
 }

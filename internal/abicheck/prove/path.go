@@ -74,9 +74,9 @@ const (
 
 // explore runs every path of the step.
 func (s *step) explore(solver *smt.Solver) {
-	s.exploreAll(solver, false)
+	s.explorePaths(solver, false)
 	if s.needsUnrolling {
-		s.exploreAll(solver, true)
+		s.explorePaths(solver, true)
 	}
 	hasResult := s.finished > 0 || len(s.failures) > 0 || len(s.refusals) > 0
 	if !hasResult && s.proves == nil {
@@ -84,7 +84,7 @@ func (s *step) explore(solver *smt.Solver) {
 	}
 }
 
-func (s *step) exploreAll(solver *smt.Solver, unrolling bool) {
+func (s *step) explorePaths(solver *smt.Solver, unrolling bool) {
 	memo := cmp.Or(s.memo, &smt.Memo{})
 	s.waiting = [][]bool{nil}
 	for tried := 0; len(s.waiting) > 0 && s.gap == nil; tried++ {

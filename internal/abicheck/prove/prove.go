@@ -5,11 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"example.com/abicheck/internal/common/interp"
@@ -63,10 +60,9 @@ func run(ctx context.Context, o Options, hooks testHooks) (*laws.Result, error) 
 		return nil, err
 	}
 	solvers := o.Solvers
-	for o.Solvers == nil && len(solvers) < min(runtime.GOMAXPROCS(0), maxSolvers) {
-		solver := smt.NewSolver(ctx, o.Solver)
-		defer solver.Close()
-		solvers = append(solvers, solver)
+	if solvers == nil {
+		solvers = newSolvers(ctx, o.Solver)
+		defer closeAll(solvers)
 	}
 	result.Proof.Solver = solvers[0].Name()
 	shared := &setting{rules: o.Source, dropped: o.Drop, waived: o.Rules.Waived, keepScripts: o.Script != nil,
@@ -129,11 +125,16 @@ func (o *Options) forms(shared *setting) []form {
 	return slices.DeleteFunc(forms, func(f form) bool { return !o.Source.For(f.row).IsChanged() })
 }
 
-const maxSolvers = 8
+func checkMaxParts(n int) error {
+	if n < 2 || n > MostParts {
+		return fmt.Errorf("--max-parts must be from 2 to %d, not %d", MostParts, n)
+	}
+	return nil
+}
 
 func (o *Options) blankResult() (*laws.Result, error) {
-	if o.MaxParts < 2 || o.MaxParts > MostParts {
-		return nil, fmt.Errorf("--max-parts must be from 2 to %d, not %d", MostParts, o.MaxParts)
+	if err := checkMaxParts(o.MaxParts); err != nil {
+		return nil, err
 	}
 	if o.Drop == model.DistinctTags && o.Rules.Dialect.IsSolidity() {
 		return nil, errors.New("solidity has no enum tags, so distinct-tags cannot be dropped")
@@ -182,27 +183,10 @@ func (s *setting) steps(forms []form, withDual bool) (steps []*step) {
 	return append(steps, s.newStep(form{Type: &model.Type{}, title: "any number of elements"}, listLemma))
 }
 
+// exploreAll runs the steps. Those of one form go to one solver, since they may share a summary.
 func exploreAll(steps []*step, solvers []*smt.Solver) {
-	var jobs []job
-	for i, s := range steps {
-		if i == 0 || s.Type != steps[i-1].Type {
-			jobs = append(jobs, nil)
-		}
-		jobs[len(jobs)-1] = append(jobs[len(jobs)-1], s)
-	}
-	var (
-		taken atomic.Int64
-		group sync.WaitGroup
-	)
-	for _, solver := range solvers {
-		group.Go(func() {
-			// The widest forms are last, and take longest.
-			for i := len(jobs) - int(taken.Add(1)); i >= 0; i = len(jobs) - int(taken.Add(1)) {
-				jobs[i].explore(solver)
-			}
-		})
-	}
-	group.Wait()
+	byForm := runsOf(steps, func(s *step) *model.Type { return s.Type })
+	shareOut(len(byForm), solvers, func(i int, solver *smt.Solver) { exploreForm(byForm[i], solver) })
 }
 
 func (o *Options) writeScripts(steps []*step) error {

@@ -69,10 +69,8 @@ func (s *summary) layOut(n *node) {
 	n.dynamic = n.decide(n.frame.Dynamic)
 }
 
-// A job is the steps of one form, which one solver takes in turn.
-type job []*step
-
-func (steps job) explore(solver *smt.Solver) {
+// exploreForm runs the steps of one form in turn. If the first makes a summary, the others try that first.
+func exploreForm(steps []*step, solver *smt.Solver) {
 	var proved *summary
 	for _, s := range steps {
 		if proved != nil && s.exploreWith(proved, solver) {

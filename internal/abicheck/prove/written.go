@@ -180,11 +180,7 @@ func (w *written) readBlob(read span) {
 }
 
 func (w *written) visit(c placement) {
-	encoded, found := pairUp(w.children, c)
-	_, listed := wholeList(w.children)
-	if !found && (listed || c.index == allItems) {
-		panic(loopsOverItems)
-	}
+	encoded, found := w.placeOf(c)
 	if !found {
 		w.fail(claim.Value, w.here().says("The decoder takes "+c.name()+", which the encoder does not write."))
 	}
