@@ -117,7 +117,8 @@ func isBasic(goType types.Type) bool {
 func (b *body) known(e ast.Expr) (known interp.Known, isKnown bool) {
 	switch e := ast.Unparen(e).(type) {
 	case *ast.Ident:
-		if known, isKnown = b.Declared(b.Uses[e]); isKnown || b.Uses[e] == nil {
+		known, isKnown = b.Declared(b.Uses[e])
+		if isKnown || b.Uses[e] == nil {
 			return known, isKnown
 		}
 		return b.function.Captured(b.Uses[e])
@@ -126,7 +127,8 @@ func (b *body) known(e ast.Expr) (known interp.Known, isKnown bool) {
 		if selection == nil { // a name in package model
 			return b.known(e.Sel)
 		}
-		if known, isKnown = b.known(e.X); !isKnown {
+		known, isKnown = b.known(e.X)
+		if !isKnown {
 			return known, false
 		}
 		for _, i := range selection.Index() {

@@ -77,6 +77,7 @@ func (b *body) slice(e *ast.SliceExpr) string {
 	return run("slice " + parts + " " + first + " " + b.expr(e.High))
 }
 
+// hasEffects reports whether a translated expression has a nested action, which is what [run] writes.
 func hasEffects(translation string) bool { return strings.Contains(translation, "←") }
 
 var relations = map[token.Token]string{

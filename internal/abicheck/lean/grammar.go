@@ -92,7 +92,8 @@ func shapeOf(f model.Form) (text string, found bool) {
 func translate(rules *interp.Rules) *grammar {
 	compiled := rules.Mixed()
 	compiled.Waived = "" // the theorem has every side condition
-	g, t := &grammar{dialect: rules.Dialect, codec: compiled.Codec()}, newTranslator(rules.Syntax())
+	g := &grammar{dialect: rules.Dialect, codec: compiled.Codec()}
+	t := newTranslator(rules.Syntax())
 	var all []string
 	for _, f := range rules.Dialect.Forms() {
 		shape, found := shapeOf(f)

@@ -69,7 +69,8 @@ func (b *body) counted(s *ast.ForStmt) (counter *ast.Ident, over string) {
 	start, hasStart := s.Init.(*ast.AssignStmt)
 	test, hasTest := s.Cond.(*ast.BinaryExpr)
 	step, hasStep := s.Post.(*ast.IncDecStmt)
-	if !hasStart || !hasTest || !hasStep || start.Tok != token.DEFINE || len(start.Lhs) != 1 {
+	declaresOne := hasStart && start.Tok == token.DEFINE && len(start.Lhs) == 1
+	if !declaresOne || !hasTest || !hasStep {
 		return nil, ""
 	}
 	counter = start.Lhs[0].(*ast.Ident)

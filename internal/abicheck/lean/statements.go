@@ -41,7 +41,8 @@ func (b *body) let(binding string) {
 func (b *body) indented(write func() bool) (leaves bool) {
 	b.depth++
 	b.needsEnd = true
-	if leaves = write(); b.needsEnd {
+	leaves = write()
+	if b.needsEnd {
 		b.line("pure ()")
 	}
 	b.depth--
@@ -262,11 +263,13 @@ func (b *body) several(sources []ast.Expr, mustKeep bool) (values []string) {
 	for _, source := range sources {
 		value := b.expr(source)
 		results, spreads := b.TypeOf(source).(*types.Tuple)
-		if spreads || mustKeep && b.Types[source].Value == nil {
+		mayChange := mustKeep && b.Types[source].Value == nil
+		if spreads || mayChange {
 			value = b.temporary(b.typeOf(source), value)
 		}
 		for i := 1; spreads && i < results.Len(); i++ {
-			values, value = append(values, value+".1"), value+".2"
+			values = append(values, value+".1")
+			value += ".2" // Lean nests a tuple to the right
 		}
 		values = append(values, value)
 	}

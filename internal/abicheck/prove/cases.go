@@ -88,7 +88,8 @@ func (e *example) cases(codec *model.Codec) []enum.Case {
 	}
 	var left, right []enum.Case
 	if at > 0 && gap > 0 {
-		left, at, gap = append(left, k.array(gap)), at-1, 0
+		left = append(left, k.array(gap))
+		at, gap = at-1, 0
 	}
 	if at > 0 {
 		left = append(left, k.static(at))

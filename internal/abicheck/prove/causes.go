@@ -30,9 +30,11 @@ type lead struct {
 	rule string
 }
 
+func (l lead) isLookedInto() bool { return l.says != "" }
+
 func (l lead) rank() int {
 	switch {
-	case l.says == "":
+	case !l.isLookedInto():
 		return 0
 	case l.isSample:
 		return 1
@@ -65,16 +67,19 @@ func (j *judge) findCauses() {
 		return cmp.Or(compareBools(j.isOwnFault(b), j.isOwnFault(a)), b.rank()-a.rank())
 	})
 	var causes []laws.Cause
-	seen := map[string]int{}
+	seen := map[string]int{} // the number of each key's cause, from 1
 	for _, l := range leads {
 		cause := j.causeOf(l)
 		keys := j.keysOf(l, cause)
+		known := slices.IndexFunc(keys, func(key string) bool { return seen[key] > 0 })
+		mayFollowFromAnother := !j.isOwnFault(l) || l.isSample || !l.isLookedInto()
 		index := len(causes)
-		if known := slices.IndexFunc(keys, func(key string) bool { return seen[key] > 0 }); known >= 0 {
+		switch {
+		case known >= 0:
 			index = seen[keys[known]] - 1
-		} else if follows := !j.isOwnFault(l) || l.isSample || l.says == ""; follows && index > 0 {
+		case mayFollowFromAnother && len(causes) > 0:
 			index = 0
-		} else {
+		default:
 			causes = append(causes, cause)
 		}
 		for _, key := range keys {
@@ -130,24 +135,28 @@ func (j *judge) keysOf(l lead, cause laws.Cause) (keys []string) {
 
 func (j *judge) causeOf(l lead) laws.Cause {
 	cause := laws.Cause{Says: l.says}
+	isFailure := l.isLookedInto() && !l.isGap
+	isAccountedFor := l.isSample || l.confirmed || l.needsDropped
 	switch {
-	case l.says == "" || l.isGap || l.isSample || l.confirmed || l.needsDropped:
+	case !isFailure || isAccountedFor:
 	case slices.ContainsFunc(l.laws, func(name string) bool { return j.result.Law(name).Counterexample != nil }):
 	case l.tooLarge:
 		cause.Says += " That case is too large to build, so the real codec has not confirmed it."
 	default:
 		cause.Says += " No case that was built from this fails on the real codec."
 	}
-	if without := cmp.Or(j.Drop.String(), j.waived); without != "" && l.says != "" && !l.isGap {
+	if without := cmp.Or(j.Drop.String(), j.waived); without != "" && isFailure {
 		cause.Says = "The side condition " + without + " is dropped. " + cause.Says
 	}
+	shortTagsCollide := j.Drop == model.DistinctTags && j.Source.TagBytes() != 0
+	followsFromLayout := !j.isOwnFault(l) && len(j.lost) > 0
 	switch {
 	case l.rule != "":
 		cause.Rule, cause.Where = l.rule, j.Source.SetAt(l.rule)
-	case l.needsDropped && j.Drop == model.DistinctTags && j.Source.TagBytes() != 0:
+	case l.needsDropped && shortTagsCollide:
 		cause.Rule, cause.Where = tagBytes, j.Source.SetAt(tagBytes)
 	case l.form.rule == "":
-	case !j.isOwnFault(l) && len(j.lost) > 0 && l.says != "" && !l.needsDropped:
+	case followsFromLayout && l.isLookedInto() && !l.needsDropped:
 		lost := j.lost[0]
 		cause.Rule, cause.Where = j.place(lost.by, nil)
 		cause.Says = "With this layout it is no longer so that " + lost.says + ", and the rule for " +

@@ -54,7 +54,8 @@ func (p *path) check(g goal) attempt {
 		mostSpare = max(mostSpare, c.mostSpare)
 	}
 	// To lean harder on one condition would hide what a dropped one is for.
-	if plain.answer == smt.Unsat || mostSpare == 0 || len(usable) < len(g.mayUse) {
+	maySpare := mostSpare > 0 && len(usable) == len(g.mayUse)
+	if plain.answer == smt.Unsat || !maySpare {
 		return plain
 	}
 	best := p.try(g, usable, mostSpare)
@@ -88,7 +89,8 @@ func (p *path) try(g goal, given []sideCondition, spare int) (a attempt) {
 		if used.spare > 0 {
 			used.line = c.line
 		}
-		a.refutation, a.needs = smt.All(a.refutation, c.holds(used.spare)), append(a.needs, used)
+		a.refutation = smt.All(a.refutation, c.holds(used.spare))
+		a.needs = append(a.needs, used)
 	}
 	a.answer = p.scope.Check(a.refutation)
 	return a

@@ -97,7 +97,8 @@ func (s *setting) layoutOf(forms []form, solver *smt.Solver) (layout laws.Layout
 			layout.Drawings = withDrawing(layout.Drawings, d, s.pattern(f))
 		}
 		found, missing := s.leniencyUses(f, solver)
-		uses, layout.Missing = append(uses, found...), cmp.Or(layout.Missing, missing)
+		uses = append(uses, found...)
+		layout.Missing = cmp.Or(layout.Missing, missing)
 	}
 	layout.LetsThrough = s.tolerances(forms[0], uses)
 	return layout
@@ -142,10 +143,12 @@ func (s *setting) pattern(f form) string {
 	var letters []string
 	for i := range f.Parts {
 		standIn := &model.Type{Kind: model.FixedBytes, Size: unusedSize + 1 + i}
-		t.Parts, letters = append(t.Parts, standIn), append(letters, standIn.String(), partLetter(i))
+		t.Parts = append(t.Parts, standIn)
+		letters = append(letters, standIn.String(), partLetter(i))
 	}
 	if f.isSized() {
-		t.Size, letters = unusedSize, append(letters, strconv.Itoa(unusedSize), "n")
+		t.Size = unusedSize
+		letters = append(letters, strconv.Itoa(unusedSize), "n")
 	}
 	return strings.NewReplacer(letters...).Replace(s.rules.Dialect.Format(&t))
 }

@@ -45,7 +45,8 @@ func (s *setting) drawingsOf(f form, solver *smt.Solver) (drawings []laws.Drawin
 			return reflect.DeepEqual(d, c.drawing)
 		})
 		if i < 0 {
-			i, drawings = len(drawings), append(drawings, c.drawing)
+			i = len(drawings)
+			drawings = append(drawings, c.drawing)
 		}
 		drawings[i].When = append(drawings[i].When, c.alternatives(f)...)
 	}

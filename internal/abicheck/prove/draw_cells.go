@@ -117,7 +117,8 @@ func (s *sheet) chain(name laws.Area, area span, loose []block) (rest []block, i
 		}
 		b := loose[i]
 		b.At = laws.Place{Area: name, Words: s.Term(filled)}
-		s.blocks, loose = append(s.blocks, b), slices.Delete(loose, i, i+1)
+		s.blocks = append(s.blocks, b)
+		loose = slices.Delete(loose, i, i+1)
 		next, filled = next.Plus(b.size), filled.Plus(b.size)
 	}
 }
@@ -176,7 +177,8 @@ func (s *sheet) written(write span) block {
 	if write.sort == tag && s.n.branches() > 1 {
 		needs = append(needs, model.DistinctTags.String())
 	}
-	b.Needs, b.MayWrap = appendNew(needs, s.bounding(stored)...), !fits
+	b.Needs = appendNew(needs, s.bounding(stored)...)
+	b.MayWrap = !fits
 	return b
 }
 

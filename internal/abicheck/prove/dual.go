@@ -35,16 +35,20 @@ func dualStep(p *path) {
 		})
 	}
 	p.encoded = w.encodeAgain(p.decoded, w.rule)
-	decoded, found := wholeList(p.decoded.children)
-	if encoded, both := wholeList(p.encoded.children); found && both && p.decide(decoded.exists) {
+	decoded, isDecodedWhole := wholeList(p.decoded.children)
+	encoded, isEncodedWhole := wholeList(p.encoded.children)
+	takesWholeList := isDecodedWhole && isEncodedWhole
+	if takesWholeList && p.decide(decoded.exists) {
 		inner := p.anyElement(w.v.items, decoded.stride)
-		w.encodeAgain(r.accept(inner, inner.decoder(decoded)), inner.encoder(encoded))
+		element := r.accept(inner, inner.decoder(decoded))
+		w.encodeAgain(element, inner.encoder(encoded))
 	}
 }
 
 // accept runs the strict decoder, and ends the path if it refuses.
 func (r *reader) accept(s site, decode func(at smt.Int)) *decoding {
-	p, d := r.n.path, &decoding{site: s, start: s.base.Plus(s.cursor)}
+	p := r.n.path
+	d := &decoding{site: s, start: s.base.Plus(s.cursor)}
 	if !p.dynamic { // then the encoder's cursor has nothing to do with the reader's end
 		d.start = s.base.Plus(s.at).Plus(s.head).Plus(p.natural(s.prefix+"claimed", longestWire))
 	}
@@ -60,7 +64,8 @@ func (r *reader) accept(s site, decode func(at smt.Int)) *decoding {
 }
 
 func (w *writer) encodeAgain(d *decoding, encode encodeFunc) *encoding {
-	p, e := w.n.path, w.run(claim.IsValue, d.site, encode)
+	p := w.n.path
+	e := w.run(claim.IsValue, d.site, encode)
 	passed := d.end.Minus(d.start)
 	p.require(claim.SameEnd, decoderAt(d.returned).otherwise(passed.Is(e.tailSpan().size),
 		"The strict decoder accepts a tail of length %d for a value whose encoding has one of length %d.",
@@ -144,7 +149,10 @@ func (a *anyWords) strictly(f fact) {
 // read keeps no tie between two reads of one word as different sorts, which only adds wires.
 func (a *anyWords) read(address smt.Int, as sort) span {
 	for _, earlier := range a.reads {
-		if earlier.sort == as && (earlier.address.Same(address) || a.decide(earlier.address.Is(address))) {
+		if earlier.sort != as {
+			continue
+		}
+		if earlier.address.Same(address) || a.decide(earlier.address.Is(address)) {
 			return earlier
 		}
 	}

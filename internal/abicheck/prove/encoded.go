@@ -25,7 +25,8 @@ func (c placement) has(address smt.Int) smt.Bool {
 }
 
 func (w *writer) checkEncoding(s site, encode encodeFunc) *encoding {
-	p, e := w.n.path, w.run(claim.Children, s, encode)
+	p := w.n.path
+	e := w.run(claim.Children, s, encode)
 	tail, returned := e.tailSpan(), encoderAt(e.returned)
 	w.checkChildren(e)
 	p.require(claim.Tiling,
@@ -104,7 +105,8 @@ func (e *encoding) tiles(point smt.Int) fact {
 func (e *encoding) writersOf(x *example, address smt.Int) (what []string, origins []origin) {
 	note := func(s span, name, line string) {
 		if x.holds(s.has(address)) {
-			what, origins = append(what, name), append(origins, encoderAt(line))
+			what = append(what, name)
+			origins = append(origins, encoderAt(line))
 		}
 	}
 	for _, s := range e.writes {
@@ -208,7 +210,9 @@ func (w *writer) checkCursor(first *encoding, encode encodeFunc) {
 	}
 	p.require(claim.Cursor, facts...)
 	list, found := wholeList(first.children)
-	if other, both := wholeList(second.children); found && both && p.decide(w.v.items.Above(zero)) {
+	other, foundAgain := wholeList(second.children)
+	takesWholeList := found && foundAgain
+	if takesWholeList && p.decide(w.v.items.Above(zero)) {
 		inner := p.anyElement(w.v.items, list.stride)
 		w.checkCursor(w.run(claim.Children, inner, inner.encoder(list)), inner.encoder(other))
 	}

@@ -223,7 +223,8 @@ func openSorts(steps []*step) (open [2]bool) {
 		}
 	}
 	if !isMet[0] || !isMet[1] {
-		isOpen := open[0] || open[1] || !isMet[0] && !isMet[1]
+		showsNothing := !isMet[0] && !isMet[1]
+		isOpen := open[0] || open[1] || showsNothing
 		return [2]bool{isOpen, isOpen}
 	}
 	return open

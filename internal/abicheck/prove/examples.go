@@ -63,7 +63,8 @@ func (f failure) solve(wanted smt.Bool) *example {
 	if answer != smt.Sat {
 		return nil
 	}
-	e, pins := &example{failure: f, values: values}, []smt.Bool{wanted}
+	e := &example{failure: f, values: values}
+	pins := []smt.Bool{wanted}
 	for _, symbol := range symbols {
 		value := values.Of(symbol)
 		switch x := symbol.(type) {

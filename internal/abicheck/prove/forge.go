@@ -35,7 +35,9 @@ func (j *judge) forge(e *example, c enum.Case) *laws.Exhibit {
 		if err != nil {
 			continue
 		}
-		if again, err := encode(n, v); !isRefusal(err) && (err != nil || !bytes.Equal(again, forged)) {
+		again, err := encode(n, v)
+		isItsEncoding := err == nil && bytes.Equal(again, forged)
+		if !isItsEncoding && !isRefusal(err) {
 			return j.show(n, v, forged, "The strict policy accepts this wire, which is not the value's encoding.")
 		}
 	}
@@ -50,8 +52,11 @@ type edit struct {
 
 // edits returns each word that the decoder read, as it is in the example.
 func (e *example) edits() (edits []edit) {
-	for i := 0; e.decoded != nil && i < len(e.decoded.reads); i++ {
-		read := e.decoded.reads[i]
+	var reads []span
+	if e.decoded != nil {
+		reads = e.decoded.reads
+	}
+	for _, read := range reads {
 		x, atom := wordOf(e.value(read.number)), wordOf(e.value(read.word))
 		if read.sort == offset {
 			x.Mul(&x, &model.Word{model.WordBytes})

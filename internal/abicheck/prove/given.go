@@ -25,7 +25,8 @@ func (j *judge) stateConditions(solvers []*smt.Solver) {
 	var needed []need
 	var asked []string
 	for _, s := range j.steps {
-		needed, asked = appendNew(needed, s.needed...), appendNew(asked, s.asked...)
+		needed = appendNew(needed, s.needed...)
+		asked = appendNew(asked, s.asked...)
 	}
 	proof := j.result.Proof
 	proof.Conditions = j.modelConditions(needed)
@@ -80,7 +81,8 @@ func (j *judge) ownCondition(name string) laws.Condition {
 	var places, sources []string
 	for _, c := range j.Source.Conditions() {
 		if c.Name == name {
-			places, sources = appendNew(places, c.Where), appendNew(sources, c.Text)
+			places = appendNew(places, c.Where)
+			sources = appendNew(sources, c.Text)
 		}
 	}
 	source := strings.Join(sources, ", and ")
@@ -119,8 +121,11 @@ func (j *judge) usedTags() bool {
 // isNeeded runs the steps that met one of the rules' conditions again without it. It is false only if they go
 // through with no loop cut short, on the side conditions that the theorem has anyway.
 func (j *judge) isNeeded(name string, given []need, solvers []*smt.Solver) bool {
-	if !j.succeeded() || j.waived != "" {
-		return !j.succeeded() || name != j.waived
+	if !j.succeeded() {
+		return true
+	}
+	if j.waived != "" {
+		return name != j.waived
 	}
 	without := &setting{rules: j.rules, invariants: j.invariants, memo: j.memo, dropped: j.dropped, waived: name}
 	isNew := func(n need) bool { return n.spare > 0 && !slices.Contains(given, n) }
@@ -130,7 +135,8 @@ func (j *judge) isNeeded(name string, given []need, solvers []*smt.Solver) bool 
 		}
 		again := without.newStep(s.form, s.body)
 		again.explore(solvers[0])
-		if !again.succeeded() || again.unrolled != "" || slices.ContainsFunc(again.needed, isNew) {
+		isProved := again.succeeded() && again.unrolled == ""
+		if !isProved || slices.ContainsFunc(again.needed, isNew) {
 			return true
 		}
 	}
@@ -140,8 +146,12 @@ func (j *judge) isNeeded(name string, given []need, solvers []*smt.Solver) bool 
 // emptiedBy says where a condition leaves no value: a size or a branch, or its static or dynamic layouts.
 func (j *judge) emptiedBy(name string) (sentences []string) {
 	for _, s := range j.steps {
+		if s.isDual || !s.succeeded() {
+			continue
+		}
 		for _, r := range s.refusals {
-			if s.isDual || r.name != name || !s.succeeded() || s.witnesses[r.dynamic] != nil {
+			hasValue := s.witnesses[r.dynamic] != nil
+			if r.name != name || hasValue {
 				continue
 			}
 			what := s.name(j.Rules.Dialect)
@@ -168,7 +178,10 @@ func (j *judge) findEmptyForms() {
 		steps := slices.DeleteFunc(j.stepsOf(row), func(s *step) bool { return s.isDual || s.proves != nil })
 		refusing := slices.IndexFunc(steps, func(s *step) bool { return len(s.refusals) > 0 })
 		isOpen := slices.ContainsFunc(steps, func(s *step) bool { return !s.succeeded() })
-		if refusing < 0 || isOpen || j.hasValue[row.Name] || slices.ContainsFunc(steps, j.buildsWitness) {
+		if refusing < 0 || isOpen {
+			continue
+		}
+		if j.hasValue[row.Name] || slices.ContainsFunc(steps, j.buildsWitness) {
 			continue
 		}
 		s := steps[refusing]

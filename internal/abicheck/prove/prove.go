@@ -119,7 +119,8 @@ func (j *judge) conclude(ctx context.Context, solvers []*smt.Solver) error {
 
 func (o *Options) forms(shared *setting) []form {
 	forms := formsOf(o.Rules.Dialect, o.MaxParts)
-	if !o.OnlyChanged || len(shared.lost) > 0 || o.Source.TagBytes() != 0 || o.Drop != 0 {
+	stockStepsHold := len(shared.lost) == 0 && o.Source.TagBytes() == 0 && o.Drop == 0
+	if !o.OnlyChanged || !stockStepsHold {
 		return forms
 	}
 	return slices.DeleteFunc(forms, func(f form) bool { return !o.Source.For(f.row).IsChanged() })
@@ -153,7 +154,8 @@ func (o *Options) blankResult() (*laws.Result, error) {
 			Atoms: []laws.AtomScope{}, Changed: o.Rules.Changes(), Fault: o.Fault, RulesFile: o.RulesFile,
 			Dropped: o.Drop, Waived: o.Rules.Waived, Method: laws.Induction}}
 	for _, law := range laws.All() {
-		if slices.Contains(covered, law.Name) && (len(o.Laws) == 0 || slices.Contains(o.Laws, law.Name)) {
+		isAsked := len(o.Laws) == 0 || slices.Contains(o.Laws, law.Name)
+		if isAsked && slices.Contains(covered, law.Name) {
 			law.OwnScope = false
 			result.Laws = append(result.Laws, laws.LawResult{Law: law})
 		}
@@ -190,8 +192,11 @@ func exploreAll(steps []*step, solvers []*smt.Solver) {
 }
 
 func (o *Options) writeScripts(steps []*step) error {
-	for i := 0; o.Script != nil && i < len(steps); i++ {
-		s, direction := steps[i], "round-trip"
+	if o.Script == nil {
+		return nil
+	}
+	for i, s := range steps {
+		direction := "round-trip"
 		if s.isDual {
 			direction = "strict"
 		}

@@ -63,10 +63,10 @@ func (j *judge) refute(ctx context.Context) {
 		}
 		j.leads = append(j.leads, found)
 	}
-	if t1 := j.result.Law(claim.RoundTrip.Name); j.Drop != 0 && t1 != nil && t1.FailedSteps > 0 {
-		if t1.Counterexample == nil {
-			t1.Counterexample = j.atSmallWidth(ctx)
-		}
+	t1 := j.result.Law(claim.RoundTrip.Name)
+	lacksCase := t1 != nil && t1.FailedSteps > 0 && t1.Counterexample == nil
+	if lacksCase && j.Drop != 0 {
+		t1.Counterexample = j.atSmallWidth(ctx)
 	}
 }
 
@@ -179,7 +179,10 @@ func (j *judge) isUnfit(c enum.Case) bool {
 		return true
 	}
 	wire, err := encode(n, &c.Value)
-	return isRefusal(err) || err == nil && n.Broken(&c.Value, len(wire), model.ByteOffsets)&^j.Drop != 0
+	if err != nil {
+		return isRefusal(err)
+	}
+	return n.Broken(&c.Value, len(wire), model.ByteOffsets)&^j.Drop != 0
 }
 
 func isRefusal(err error) bool {

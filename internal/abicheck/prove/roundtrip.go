@@ -13,7 +13,8 @@ import (
 func roundTripStep(branch int) func(*path) {
 	return func(p *path) {
 		n := p.layOut()
-		w, r := &writer{n: n, v: n.anyContent(branch)}, newReader(n)
+		w := &writer{n: n, v: n.anyContent(branch)}
+		r := newReader(n)
 		n.content = w.v
 		s := p.anySite("", n.frame.Head)
 		p.encoded = w.checkEncoding(s, w.rule)

@@ -65,7 +65,8 @@ func (a *longArray) giveUp() interp.Panic {
 // runLength returns the example's array as a counterexample to a round trip, if it is one.
 func (j *judge) runLength(law *claim.Law, e *example) *laws.Exhibit {
 	roundTrips := []*claim.Law{claim.RoundTrip, claim.DynamicRoundTrip, claim.ByteRoundTrip}
-	if !slices.Contains(roundTrips, law) || e.node == nil || !e.Kind.HasLength() || j.Drop != 0 {
+	isArray := e.node != nil && e.Kind.HasLength()
+	if !isArray || !slices.Contains(roundTrips, law) || j.Drop != 0 {
 		return nil
 	}
 	long := &longArray{length: e.int(e.node.content.items)}
@@ -87,7 +88,9 @@ func (j *judge) runLength(law *claim.Law, e *example) *laws.Exhibit {
 		return nil
 	}
 	_, err = guarded.Decode(&model.Decoder{Scale: scale}, n, wire)
-	if long.isBeyond || errors.Is(err, model.ErrLimit) || err == nil && long.decoded == long.length {
+	isInconclusive := long.isBeyond || errors.Is(err, model.ErrLimit)
+	comesBack := err == nil && long.decoded == long.length
+	if isInconclusive || comesBack {
 		return nil
 	}
 	found := exhibit.Of(n, &empty.Value, scale)

@@ -32,7 +32,8 @@ func (j *judge) crossCheck(ctx context.Context) error {
 		k := newKit(j.codec)
 		for _, f := range forms {
 			if f.row.Name == row.Name {
-				last, cases = f, append(cases, k.samples(f)...)
+				last = f
+				cases = append(cases, k.samples(f)...)
 			}
 		}
 		cases = slices.DeleteFunc(cases, func(c enum.Case) bool { return j.isUnfit(c) })

@@ -140,7 +140,8 @@ func (s *step) settle(p *path, how stop) {
 	allHold := p.scope.Check(smt.All(plain...).Not()) == smt.Unsat
 	for _, g := range p.goals {
 		tried := attempt{refutation: g.holds.Not(), answer: smt.Unsat}
-		if g.mayUse != nil || !allHold && !g.isProved {
+		isSettled := g.isProved || allHold
+		if g.mayUse != nil || !isSettled {
 			tried = p.check(g)
 		}
 		s.record(failure{p, g, tried.refutation, tried.answer}, tried.needs)

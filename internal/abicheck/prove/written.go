@@ -19,7 +19,8 @@ import (
 //
 // In both cases the wire reaches that far.
 func (r *reader) checkDecoding(e *encoding, decode func(at smt.Int)) *decoding {
-	p, d := r.n.path, &decoding{site: e.site, on: &written{r.n, e}, start: e.tailSpan().address}
+	p := r.n.path
+	d := &decoding{site: e.site, on: &written{r.n, e}, start: e.tailSpan().address}
 	if !p.dynamic {
 		d.start = e.headSpan().end().Plus(p.natural(e.prefix+"claimed", longestWire))
 	}
@@ -86,7 +87,8 @@ func (w *written) allows(l model.Leniency) smt.Bool { return w.flag("allows_" + 
 
 func (w *written) read(address smt.Int, as sort) span {
 	for _, s := range w.writes {
-		readable := s.sort == as || s.sort == zeros && (as == number || as == data)
+		readsPaddingAsZero := s.sort == zeros && (as == number || as == data)
+		readable := s.sort == as || readsPaddingAsZero
 		if readable && w.decide(s.has(address)) {
 			w.require(claim.Reads) // the fork has shown it
 			return s
@@ -150,7 +152,8 @@ func (w *written) readZeros(read span) {
 	point := w.natural(w.prefix+"point", longestWire)
 	var isZero []smt.Bool
 	for _, s := range w.writes {
-		if s.sort == zeros || s.sort == number || s.sort == data || s.null {
+		canBeZero := s.null || slices.Contains([]sort{zeros, number, data}, s.sort)
+		if canBeZero {
 			isZero = append(isZero, smt.All(s.has(point), s.number.Is(zero), s.word.Is(smt.Word{})))
 		}
 	}

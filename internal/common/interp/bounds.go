@@ -45,7 +45,9 @@ func (p *Program) checkBounds(tree *ast.File) {
 	texts := textConstants(tree)
 	for n := range ast.Preorder(tree) {
 		p.checkType(n)
-		if sum, isSum := n.(*ast.BinaryExpr); isSum && sum.Op == token.ADD && texts.in(sum.Y) && texts.in(sum.X) {
+		sum, isBinary := n.(*ast.BinaryExpr)
+		isSum := isBinary && sum.Op == token.ADD
+		if isSum && texts.in(sum.Y) && texts.in(sum.X) {
 			p.refuse(n, "this joins two named strings: write one of them out")
 		}
 	}

@@ -52,7 +52,8 @@ func (c *compiler) conversion(e *ast.CallExpr) expr {
 	if to == c.typeOf(e.Args[0]) {
 		return x
 	}
-	if to != "uint" && to != "uint64" || c.typeOf(e.Args[0]) != "int" {
+	toUnsigned := to == "uint" || to == "uint64"
+	if !toUnsigned || c.typeOf(e.Args[0]) != "int" {
 		c.refuse(e, "the only conversions are from int to uint and uint64, for a Word's methods")
 	}
 	return func(m *machine, slots []value) value {

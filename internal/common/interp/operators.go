@@ -96,7 +96,8 @@ func (c *compiler) constantOperand(whole ast.Node, operator token.Token, operand
 		c.refuse(whole, c.text(whole)+" is not in the subset: use + - * min max, and / % << >> & with a constant")
 	}
 	n, _ := goconstant.Int64Val(goconstant.ToInt(known))
-	if isShift := operator == token.SHL || operator == token.SHR; isShift && uint64(n) > smt.MaxShift {
+	isShift := operator == token.SHL || operator == token.SHR
+	if isShift && uint64(n) > smt.MaxShift {
 		c.refuse(whole, "a shift is by at most 62 bits")
 	}
 	return int(n)

@@ -77,13 +77,17 @@ func (c *compiler) stmt(s ast.Stmt) stmt {
 }
 
 func (c *compiler) declaration(d *ast.GenDecl) stmt {
+	if d.Tok != token.VAR { // a constant is compiled where it is used
+		return sequence(nil)
+	}
 	var list []stmt
-	for i := 0; d.Tok == token.VAR && i < len(d.Specs); i++ {
-		spec := d.Specs[i].(*ast.ValueSpec)
+	for _, spec := range d.Specs {
+		spec := spec.(*ast.ValueSpec)
 		c.statement = spec
 		var names []ast.Expr
 		for _, name := range spec.Names {
-			list, names = append(list, c.declareZero(name)), append(names, name)
+			list = append(list, c.declareZero(name))
+			names = append(names, name)
 		}
 		if spec.Values != nil {
 			list = append(list, c.assign(names, spec.Values))
@@ -293,7 +297,8 @@ func (c *compiler) forStmt(s *ast.ForStmt) stmt {
 
 func (c *compiler) rangeStmt(s *ast.RangeStmt) stmt {
 	overParts := c.typeOf(s.X) == "[]Layout"
-	if !overParts && c.typeOf(s.X) != "int" || s.Tok == token.ASSIGN {
+	canRange := overParts || c.typeOf(s.X) == "int"
+	if !canRange || s.Tok == token.ASSIGN {
 		c.refuse(s, "a loop ranges over an int or over the parts, with := for its variables")
 	}
 	over, fresh := c.expr(s.X), turns{where: c.where(s.Pos()), cost: costOf(s)}

@@ -21,6 +21,8 @@
 //
 //	(push 1)  the scope's commands so far  (push 1) (assert p) (check-sat) (pop 1)  ...  (pop 1)
 //
+// A [MemoScope] asks only what no scope of its [Memo] has asked before (memo.go).
+//
 // # Failures
 //
 // Only [Unsat] proves anything, so every doubt becomes [Unknown]. A process whose state is in doubt, as after

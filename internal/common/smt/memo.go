@@ -74,9 +74,11 @@ func symbolsOf(terms ...*node) (symbols []string) {
 	seen, named := map[*node]bool{}, map[string]bool{}
 	var walk func(n *node)
 	walk = func(n *node) {
+		isSymbol := n.parts == nil && n.declaration != ""
 		switch {
-		case n.parts == nil && n.declaration != "" && !named[n.declaration]:
-			named[n.declaration], symbols = true, append(symbols, n.declaration)
+		case isSymbol && !named[n.declaration]:
+			named[n.declaration] = true
+			symbols = append(symbols, n.declaration)
 		case n.parts != nil && !seen[n]:
 			seen[n] = true
 			for _, part := range n.parts {
@@ -194,10 +196,19 @@ func (c *MemoScope) checkAssumptions() Answer {
 		return Sat
 	}
 	answer := c.Scope.Check(Truth(true))
-	for i := 0; answer == Sat && i < len(c.groups); i++ {
-		c.memo.answers.Store(c.groups[i].digest, Sat)
+	if answer == Sat {
+		for _, g := range c.groups {
+			c.memo.answers.Store(g.digest, Sat)
+		}
 	}
 	return answer
+}
+
+func (c *MemoScope) assumesOppositeOf(f *node) bool {
+	if f.operator == "not" && c.assumed[f.parts[0].text] {
+		return true
+	}
+	return c.assumed["(not "+f.text+")"]
 }
 
 // checkOne is Check where the assumptions are known to hold together.
@@ -207,8 +218,7 @@ func (c *MemoScope) checkOne(p Bool) Answer {
 	}
 	var fresh []*node
 	for _, f := range conjuncts(p.sym) {
-		isRefuted := c.assumed["(not "+f.text+")"] || f.operator == "not" && c.assumed[f.parts[0].text]
-		if isRefuted {
+		if c.assumesOppositeOf(f) {
 			return Unsat
 		}
 		if !c.assumed[f.text] && !slices.ContainsFunc(fresh, func(other *node) bool { return other.text == f.text }) {
@@ -227,12 +237,4 @@ func (c *MemoScope) checkOne(p Bool) Answer {
 		c.memo.answers.Store(key, answer)
 	}
 	return answer
-}
-
-// Equals is [Word.Is], but is the constant true for words that are written alike.
-func (x Word) Equals(y Word) Bool {
-	if x.sym != nil && y.sym != nil && x.sym.text == y.sym.text {
-		return Truth(true)
-	}
-	return x.Is(y)
 }

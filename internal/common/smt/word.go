@@ -63,6 +63,14 @@ func (x Word) Is(y Word) Bool {
 	return Bool{sym: apply("Bool", "=", x.node(), y.node())}
 }
 
+// Equals is [Word.Is], but is the constant true for words that are written alike.
+func (x Word) Equals(y Word) Bool {
+	if x.sym != nil && y.sym != nil && x.sym.text == y.sym.text {
+		return Truth(true)
+	}
+	return x.Is(y)
+}
+
 // Below returns x < y, unsigned.
 func (x Word) Below(y Word) Bool {
 	if x.sym == nil && y.sym == nil {
