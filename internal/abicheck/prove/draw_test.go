@@ -63,7 +63,7 @@ func TestTheDrawingsOfOtherRulesHaveThoseWordsToo(t *testing.T) {
 	for _, example := range testenv.Examples() {
 		t.Run(example.Name, func(t *testing.T) { checkDrawings(t, model.Solcore, file(example.Source)) })
 	}
-	for name, body := range otherLayouts {
+	for name, body := range inOrder(otherLayouts) {
 		t.Run(name, func(t *testing.T) { checkDrawings(t, model.Solcore, changing(body)) })
 	}
 }

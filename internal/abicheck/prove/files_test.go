@@ -43,7 +43,7 @@ func replays(t *testing.T, o Options, r *laws.Result) {
 
 // The cross-check is off, so that each verdict is the steps' own.
 func TestEachFaultyFileHasOneCauseOnItsOwnLine(t *testing.T) {
-	for name, c := range map[string]struct {
+	for name, c := range inOrder(map[string]struct {
 		dialect model.Dialect
 		want    laws.Verdict
 		// rule and line are the cause's, and says is a part of its sentence.
@@ -59,7 +59,7 @@ func TestEachFaultyFileHasOneCauseOnItsOwnLine(t *testing.T) {
 		"overflowing-skip":     {model.Solcore, laws.Violated, "Array.Decode", 10, "Go's integers overflow"},
 		"packed-length":        {model.Solcore, laws.Violated, "Bytes.Decode", 15, "65536, and comes back as 0"},
 		"string-offset":        {model.Solcore, laws.Violated, "String.Encode", 9, "which is not its own"},
-	} {
+	}) {
 		o := quick(t, c.dialect, fileAt("testdata", "faulty", name+".go"))
 		o.NoCrossCheck, o.MaxParts, o.Laws = true, 2, []string{t1}
 		r := prove(t, o)
@@ -101,7 +101,7 @@ func TestEachExampleIsProvedAndItsTwinRefuted(t *testing.T) {
 
 func TestVerdictsOnNaturalLayouts(t *testing.T) {
 	testenv.Slow(t)
-	for name, c := range map[string]struct {
+	for name, c := range inOrder(map[string]struct {
 		dialect model.Dialect
 		want    laws.Verdict
 	}{
@@ -114,7 +114,7 @@ func TestVerdictsOnNaturalLayouts(t *testing.T) {
 		"relative-offsets":    {model.Solcore, laws.Proved},
 		"sized-tup":           {model.Solcore, laws.Proved},
 		"tag-in-head":         {model.Solcore, laws.Proved},
-	} {
+	}) {
 		if r := prove(t, quick(t, c.dialect, fileAt("testdata", "layouts", name+".go"))); r.Verdict != c.want {
 			t.Errorf("%s is %s: %v", name, r.Verdict, r.Err())
 		}

@@ -2,6 +2,8 @@ package prove
 
 import (
 	"context"
+	"iter"
+	"maps"
 	"os"
 	"os/exec"
 	"slices"
@@ -33,10 +35,23 @@ func options(t testing.TB, d model.Dialect, change interp.Change) Options {
 	return o
 }
 
+// sharedSolver saves starting one for each proof. It also keeps a run's time steady: how long z3 takes on
+// a product of symbols depends on what it was asked before, and with several solvers that is left to chance.
+var sharedSolver *smt.Solver
+
 func solverFor(t *testing.T) *smt.Solver {
-	solver := smt.NewSolver(t.Context(), testenv.Must(smt.Find(testenv.Tool(t, "z3"))))
-	t.Cleanup(solver.Close)
-	return solver
+	command := testenv.Must(smt.Find(testenv.Tool(t, "z3")))
+	if sharedSolver == nil {
+		sharedSolver = smt.NewSolver(context.Background(), command)
+	}
+	return sharedSolver
+}
+
+func TestMain(m *testing.M) {
+	m.Run()
+	if sharedSolver != nil {
+		sharedSolver.Close()
+	}
 }
 
 func file(text string) interp.Change {
@@ -48,12 +63,26 @@ func changing(body string) interp.Change {
 		"func Change(r *model.Rules) { stock := r.Dialect.Rules(); _ = stock\n" + body + "\n}")
 }
 
-func prove(t *testing.T, o Options) *laws.Result { return testenv.Must(Run(t.Context(), o)) }
+func prove(t *testing.T, o Options) *laws.Result {
+	o.Solvers = []*smt.Solver{solverFor(t)}
+	return testenv.Must(Run(t.Context(), o))
+}
+
+// inOrder goes through a table by its names, so that the solver gets the same questions in each run.
+func inOrder[V any](table map[string]V) iter.Seq2[string, V] {
+	return func(yield func(string, V) bool) {
+		for _, name := range slices.Sorted(maps.Keys(table)) {
+			if !yield(name, table[name]) {
+				return
+			}
+		}
+	}
+}
 
 // .ci/checks/prove.sh runs the default of 16 parts, with both solvers.
 func TestEachDialectIsProvedWithEveryBranchReached(t *testing.T) {
 	for _, d := range model.Dialects() {
-		r := prove(t, options(t, d, interp.Change{}))
+		r := testenv.Must(Run(t.Context(), options(t, d, interp.Change{})))
 		if r.Verdict != laws.Proved || len(r.Laws) != len(claim.Inductive) || r.Proof.Unreached != nil {
 			t.Errorf("%s: %v; unreached: %q", d, r.Err(), r.Proof.Unreached)
 		}
@@ -121,7 +150,7 @@ const (
 func TestVerdictsOnRulesThatTryTheProof(t *testing.T) {
 	const loop = "n := model.StartArray(w, at, cursor); end := n*w.Part(0).Head\n" +
 		"for i := range n { end = w.Child(i, i*w.Part(0).Head, end) }; return cursor+1+end }"
-	for name, c := range map[string]struct {
+	for name, c := range inOrder(map[string]struct {
 		change, law string
 		want        laws.Verdict
 	}{
@@ -163,7 +192,7 @@ func TestVerdictsOnRulesThatTryTheProof(t *testing.T) {
 			"w.Offset(at, cursor); w.Number(cursor, model.RoleOffset, w.Len())\n" +
 			"w.Enter(cursor+1); return cursor+1+w.Children(0, w.Len()*w.Part(0).Head) }",
 			"encodeAnn_one", laws.Violated},
-	} {
+	}) {
 		o := quick(t, model.Solcore, changing(c.change))
 		o.Laws, o.NoCrossCheck = []string{c.law}, true
 		if r := prove(t, o); r.Verdict != c.want {

@@ -127,7 +127,7 @@ func TestTheShortcutsChangeNoOutcomeOfAnyRulesFile(t *testing.T) {
 	for _, example := range testenv.Examples() {
 		changes[example.Name], changes["the twin of "+example.Name] = file(example.Source), file(example.Twin)
 	}
-	for name, change := range changes {
+	for name, change := range inOrder(changes) {
 		for _, d := range model.Dialects() {
 			o := options(t, d, change)
 			o.MaxParts = summarizedFrom
