@@ -93,8 +93,7 @@ func (c *Scope) Solve(p Bool, wanted []Term) (Answer, Model) {
 	for _, t := range wanted {
 		c.declare(t.node())
 	}
-	question := c.opening(p)
-	answer := Answer(s.ask(c.catchUp() + question))
+	answer := Answer(c.pose(c.opening(p)))
 	switch answer {
 	case Sat, Unsat, Unknown:
 	case "":
@@ -114,6 +113,20 @@ func (c *Scope) Solve(p Bool, wanted []Term) (Answer, Model) {
 	}
 	s.process.tell("(pop 1)\n")
 	return answer, model
+}
+
+// pose sends a question, and returns the response. What z3 has learnt from other questions can stall it on a
+// product of symbols that a new process settles at once. So a used process gets only a short turn.
+func (c *Scope) pose(question string) string {
+	const turnsPerPatience = 10
+	s := c.solver
+	if isUsed := s.scope != nil; isUsed {
+		if response := s.await(c.catchUp()+question, s.Patience/turnsPerPatience); response != "" {
+			return response
+		}
+		s.Close()
+	}
+	return s.ask(c.catchUp() + question)
 }
 
 // scopesPerReset is there because a solver gets slower with all that it has ever been told.

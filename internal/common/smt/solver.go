@@ -45,7 +45,7 @@ const (
 	Unknown Answer = "unknown"
 )
 
-// Patience is the time that a solver gets for one question. Then the answer is [Unknown].
+// Patience is the time that a solver gets for one question, once a new process has it. Then the answer is [Unknown].
 const Patience = 20 * time.Second
 
 // Preamble opens every script.
@@ -97,6 +97,20 @@ func (s *Solver) fail(problem error) {
 
 // ask sends commands, and returns the response to the last. It is empty if none came.
 func (s *Solver) ask(commands string) string {
+	response := s.await(commands, s.Patience>>s.silences)
+	if response != "" || s.Err != nil {
+		return response
+	}
+	s.silences++
+	if s.silences == mostSilences {
+		s.fail(fmt.Errorf("%w to %d questions in a row", ErrSilent, mostSilences))
+	}
+	s.Close() // a late answer must not be taken for the next one
+	return ""
+}
+
+// await is one try of ask. If the time runs out it sets no Err, and the caller must close the process.
+func (s *Solver) await(commands string, limit time.Duration) string {
 	if s.process == nil && s.Err == nil {
 		s.process, s.Err = start(s.ctx, s.argv)
 	}
@@ -110,17 +124,13 @@ func (s *Solver) ask(commands string) string {
 			return r.text
 		}
 		s.fail(r.err)
-	case <-time.After(s.Patience >> s.silences):
-		s.silences++
-		if s.silences == mostSilences {
-			s.fail(fmt.Errorf("%w to %d questions in a row", ErrSilent, mostSilences))
-		}
+	case <-time.After(limit):
 	case <-s.ctx.Done():
 	}
 	if s.ctx.Err() != nil {
 		s.Err = context.Cause(s.ctx)
+		s.Close()
 	}
-	s.Close() // a late answer must not be taken for the next one
 	return ""
 }
 

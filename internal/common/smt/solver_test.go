@@ -70,6 +70,19 @@ func TestASolverThatNeverAnswersIsGivenUp(t *testing.T) {
 	}
 }
 
+// Each process answers one question, and says unsat only if it was told the scope's assumption.
+func TestAUsedProcessThatStallsIsReplaced(t *testing.T) {
+	s := mock(t, polite(`"(assert given)") answer=unsat;; `+
+		`*check-sat*) [ -n "$used" ] || echo ${answer:-sat}; used=yes;;`))
+	scope := s.NewScope()
+	scope.Assume(smt.FreeBool("given"))
+	first := scope.Check(smt.FreeBool("p"))
+	s.Patience = 3 * time.Second
+	if second := scope.Check(smt.FreeBool("q")); first != smt.Unsat || second != smt.Unsat || s.Err != nil {
+		t.Error(first, second, s.Err)
+	}
+}
+
 func TestAQuestionWithNoModelIsNotLeftAsserted(t *testing.T) {
 	s := mock(t, polite(`*check-sat*) echo ${answer:-sat};; `+
 		`*get-value*) echo '((x ?))'; answer=unsat;; *pop*) answer=;;`))
