@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"runtime"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -64,6 +65,7 @@ concrete case that the real codec has confirmed.`,
 				return cli.Write(filepath.Join(folder, name), []byte(text))
 			}
 		}
+		defer runtime.KeepAlive(paceCollector(0)) // a proof keeps as little alive as the smallest run
 		var result *laws.Result
 		err = runUntilStopped(cmd, timeout, func(ctx context.Context) error {
 			if result, err = prove.Run(ctx, options); err == nil {

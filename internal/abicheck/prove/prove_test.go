@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"os/exec"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -48,6 +49,7 @@ func solverFor(t *testing.T) *smt.Solver {
 }
 
 func TestMain(m *testing.M) {
+	debug.SetGCPercent(400) // a proof keeps little alive, so the collector would run every few megabytes
 	m.Run()
 	if sharedSolver != nil {
 		sharedSolver.Close()
