@@ -18,6 +18,7 @@
 //
 //   - A path assumes only the hypothesis and the conditions that it took. A goal is never assumed, so the goals
 //     can be checked together at the path's end.
+//   - A shortcut changes no outcome. There are two, in summary.go and in [anyWords.visit], and tests run without them.
 //   - Only "unsat" proves a goal or drops a path, and a path counts only once the solver finds a case that takes it.
 //   - Only the real codec refutes. A false goal that no case confirms makes a law incomplete.
 //   - Whatever did not run shows in the verdict: a step that gave up, a form with no value, a changed rule that

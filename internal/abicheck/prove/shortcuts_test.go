@@ -55,28 +55,44 @@ var wideRules = []wideRule{
 
 func (w wideRule) at(parts int) interp.Change { return changing(fmt.Sprintf(w.change, parts)) }
 
-// exploreForms runs the steps of the chosen forms, and no more of a proof.
-func exploreForms(t *testing.T, o Options, hooks testHooks, isChosen func(form) bool) []*step {
+// exploreChosen runs the chosen steps, and no more of a proof. A summary's step proves the obligation
+// "layout" for the steps that assume it, so its tallies are returned as theirs.
+func exploreChosen(t *testing.T, o Options, hooks testHooks, isChosen func(*step) bool) []*step {
 	solver := solverFor(t)
 	shared := &setting{rules: o.Source, memo: o.Memo, testHooks: hooks}
 	shared.findInvariants(solver)
-	forms := slices.DeleteFunc(formsOf(o.Rules.Dialect, o.MaxParts), func(f form) bool { return !isChosen(f) })
-	steps := shared.steps(forms, true)
+	steps := shared.steps(formsOf(o.Rules.Dialect, o.MaxParts), true)
+	steps = slices.DeleteFunc(steps, func(s *step) bool { return !isChosen(s) })
 	exploreAll(steps, []*smt.Solver{solver})
+	var lastSummary *step
+	for _, s := range steps {
+		if s.proves != nil {
+			lastSummary = s
+		}
+		for _, dynamic := range []bool{false, true} {
+			if layout := (subject{claim.Layout, dynamic}); s.assumes != nil && lastSummary.tallies[layout] != nil {
+				s.tallies[layout] = lastSummary.tallies[layout]
+			}
+		}
+	}
 	return slices.DeleteFunc(steps, func(s *step) bool { return s.proves != nil })
 }
 
+// explore runs the strict decoder's step of the form that differs.
 func (w wideRule) explore(t *testing.T, parts int, hooks testHooks) []*step {
 	o := options(t, model.Solcore, w.at(parts))
 	o.MaxParts = parts
-	return exploreForms(t, o, hooks, func(f form) bool { return f.rule == w.rule && len(f.Parts) == parts })
+	return exploreChosen(t, o, hooks, func(s *step) bool {
+		isStrictOrSummary := s.isDual || s.proves != nil
+		return isStrictOrSummary && s.rule == w.rule && len(s.Parts) == parts
+	})
 }
 
 func (w wideRule) checkBreaks(t *testing.T, steps []*step) {
 	var broken claim.Obligations
 	for _, s := range steps {
 		for _, f := range s.failures {
-			if s.isDual && f.answer == smt.Sat {
+			if f.answer == smt.Sat {
 				broken |= f.obligation
 			}
 		}
@@ -131,11 +147,11 @@ func TestTheShortcutsChangeNoOutcomeOfAnyRulesFile(t *testing.T) {
 		for _, d := range model.Dialects() {
 			o := options(t, d, change)
 			o.MaxParts = summarizedFrom
-			isChosen := func(f form) bool {
-				return len(f.Parts) > 0 && (change.Files == nil || o.Source.For(f.row).IsChanged())
+			isChosen := func(s *step) bool {
+				return len(s.Parts) > 0 && (change.Files == nil || o.Source.For(s.row).IsChanged())
 			}
-			checkSameOutcomes(t, name, exploreForms(t, o, testHooks{}, isChosen),
-				exploreForms(t, o, testHooks{noShortcuts: true}, isChosen))
+			checkSameOutcomes(t, name, exploreChosen(t, o, testHooks{}, isChosen),
+				exploreChosen(t, o, testHooks{noShortcuts: true}, isChosen))
 		}
 	}
 }
@@ -163,17 +179,12 @@ func TestAFaultOfOneWidthIsRefutedJustWhenTheBoundReachesIt(t *testing.T) {
 
 // The fork gives a path for each member, and each path costs as much as its members.
 func TestTheStrictDecodersPathsDoNotGrowWithTheMembers(t *testing.T) {
-	paths := func(members int) (n uint64) {
+	paths := func(members int) uint64 {
 		o := options(t, model.Solcore, interp.Change{})
 		o.MaxParts = members
-		for _, s := range exploreForms(t, o, testHooks{}, func(f form) bool {
-			return f.row.Arguments && len(f.Parts) == members
-		}) {
-			if s.isDual {
-				n += s.tallies[subject{claim.Layout, true}].proved // each path has one such goal
-			}
-		}
-		return n
+		isChosen := func(s *step) bool { return s.isDual && s.row.Arguments && len(s.Parts) == members }
+		strict := exploreChosen(t, o, testHooks{}, isChosen)[0]
+		return strict.tallies[subject{claim.Layout, true}].proved // each dynamic path has one such goal
 	}
 	if few, many := paths(2), paths(6); few == 0 || many != few {
 		t.Errorf("%d paths for 2 members, and %d for 6", few, many)

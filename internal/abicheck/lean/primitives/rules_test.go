@@ -58,7 +58,7 @@ func TestTheCompiledRulesDoWhatTheInterpretedOnesDo(t *testing.T) {
 		{"array(unit)", "[(),()]"},
 		{"array(bytes)", "[]"},
 		{"array(bytes)", "[0x01,0x]"},
-		{"tup(pair(bool,bytes))", "((true,0x01))"},
+		{"tup(pair(bool,bytes))", "(true,0x01)"},
 	} {
 		typ := testenv.Must(model.Solcore.ParseType(c.typ))
 		value := testenv.Must(model.Solcore.ParseValue(typ, c.value))
