@@ -30,7 +30,7 @@ by cause, and writes report.md and report.json to the output folder.
 The solcore and solcore-rs targets read SOLCORE_SRC, SOLCORE_REV and
 SOLC_OPTIMIZE=1, and run their compilers from PATH.
 
-Exit codes: 0 agrees, 1 diverges, 2 bad usage or a missing tool, 3 interrupted.`,
+Exit codes: 0 agrees, 1 diverges, 2 bad usage or a missing tool, 3 incomplete.`,
 		Example: `  abidiff --target geth
   abidiff --target eth-abi --library 4.2.1 --abi out/
   abidiff --target viem --random --seed 7 --n 1000 --policy solc

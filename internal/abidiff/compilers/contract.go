@@ -21,6 +21,8 @@ type contract struct {
 	source, extension, language, comment string
 	encoders                             [][]encoder
 	echoes                               [][]echo
+	// settings has the variants of its builds, if it is compiled in several ways.
+	settings []string
 	// readers has, by job, calls that decode the job's wire from memory and return the bytes that encode the result.
 	readers map[int][]encoder
 }

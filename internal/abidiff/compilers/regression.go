@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/hex"
 	"slices"
-	"strings"
 
 	"example.com/abicheck/internal/abidiff/diff"
 	"example.com/abicheck/internal/common/markup"
@@ -54,7 +53,9 @@ func (c *Compiler) Reproduce(_ context.Context, d *diff.Divergence) diff.Reprodu
 
 func (c *Compiler) callsOf(k contract, d *diff.Divergence) (calls []testCall, exact bool) {
 	add := func(variant, verb string, calldata []byte, boxed bool, status string, want []byte) {
-		diverged := slices.ContainsFunc(d.Variants, func(v string) bool { return strings.HasSuffix(v, variant) })
+		diverged := slices.Contains(d.Variants, variant) || slices.ContainsFunc(k.settings, func(setting string) bool {
+			return slices.Contains(d.Variants, variantOf(setting, variant))
+		})
 		if variant != "" && !diverged {
 			return
 		}

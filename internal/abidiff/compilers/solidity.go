@@ -74,6 +74,9 @@ const makeFunction = `
 
 func (solidity) render(jobs []diff.Job) contract {
 	k := contract{extension: ".sol", language: "solidity", comment: "//"}
+	for _, p := range pipelines {
+		k.settings = append(k.settings, p.name)
+	}
 	s := soliditySource{names: map[string]string{}, echoes: map[string][]echo{}}
 	for i, job := range jobs {
 		k.encoders = append(k.encoders, []encoder{s.encoder(i, job)})

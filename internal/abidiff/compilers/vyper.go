@@ -68,10 +68,13 @@ func (v vyper) Info() diff.Info {
 			"Bytes, String and DynArray get bounds a little above each case's lengths."}
 }
 
+// asParameters is the variant in which a wire is a method's own calldata.
+const asParameters = "parameters"
+
 // Policies implements [diff.Lax]. Vyper checks only that calldata holds the parameters' head. It follows any offset
 // there, and reads zeros past the end.
 func (vyper) Policies() map[string]model.Policy {
-	return map[string]model.Policy{"parameters": model.SolcCalldataPolicy | 1<<model.Truncated}
+	return map[string]model.Policy{asParameters: model.SolcCalldataPolicy | 1<<model.Truncated}
 }
 
 func (vyper) Supports(t *model.Type) bool {

@@ -88,7 +88,7 @@ func (s *vyperSource) echoesOf(i int, job diff.Job) []echo {
 			name, parameters, result, e.mark, body)
 		s.echoes[key] = append(s.echoes[key], e)
 	}
-	add(echo{variant: "parameters"}, strings.Join(declared, ", "), last, job.Types()...)
+	add(echo{variant: asParameters}, strings.Join(declared, ", "), last, job.Types()...)
 	if !job.HasList() {
 		// There is room for a block that has been moved.
 		room := model.WordBytes * (2*s.maxWords(job.Type) + 2)

@@ -200,7 +200,7 @@ func (l layer) damagedWires(how depth) (all []damaged) {
 
 // causeOf is empty for a damaged wire that is not sent to contracts.
 func causeOf(p suite.DamagedWire) Cause {
-	if p.Form == suite.Wraps {
+	if p.Wraps {
 		return WrappedOffset
 	}
 	switch p.Damage {

@@ -240,16 +240,19 @@ func (t *trial) status(succeeds bool, untaken []evm.Edge) (Status, string) {
 	case len(untaken) == 0:
 		return Checked, ""
 	}
+	const maxPlaces = 4
 	var places []string
-	for _, e := range untaken[:min(len(untaken), 4)] {
+	for _, e := range untaken {
 		place := fmt.Sprintf("0x%x", e.PC)
 		if in := t.describeWay(e).In; in != "" {
 			place += " of " + in
 		}
-		places = append(places, place)
+		if !slices.Contains(places, place) { // both ways out of one branch may be untaken
+			places = append(places, place)
+		}
 	}
-	if len(places) < len(untaken) {
-		places = append(places, "...")
+	if len(places) > maxPlaces {
+		places = append(places[:maxPlaces], "...")
 	}
 	reason := fmt.Sprintf("no call that succeeds took %s out of a branch (pc %s)",
 		markup.Count(len(untaken), "way"), strings.Join(places, ", "))

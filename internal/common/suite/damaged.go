@@ -14,6 +14,8 @@ type DamagedWire struct {
 	Name   string
 	Damage Damage
 	Place  string
+	// Wraps is set if only a decoder whose positions wrap at 2^256 can follow the changed offset.
+	Wraps bool
 	// Form, Where and Family say the change, the place and the damage in words.
 	Form, Where, Family string
 	Wire                []byte
@@ -28,39 +30,49 @@ type damager struct {
 	wire  []byte
 	trace *model.Trace
 	made  []DamagedWire
-	// isWanted is asked before a wire is built, since that takes as long as the wire is.
-	isWanted func(form, where string) bool
-	// taken is told of each damaged wire.
-	taken func(form, where string)
+	// isWanted is asked for a name before its wire is built, since that takes as long as the wire is.
+	isWanted func(name string) bool
+	// taken is told the name of each wire that is made.
+	taken func(name string)
 }
 
-// DamagedWires returns wires near v's encoding: one of each form for each sort of node in it.
-func DamagedWires(n *model.Node, v *model.Value) []DamagedWire {
-	return damagedBeyond(n, v, func(_, _ string) bool { return false })
-}
-
-func damagedBeyond(n *model.Node, v *model.Value, has func(form, where string) bool) []DamagedWire {
-	seen := map[[2]string]bool{}
-	p := damager{
-		isWanted: func(form, where string) bool { return !seen[[2]string{form, where}] && !has(form, where) },
-		taken:    func(form, where string) { seen[[2]string{form, where}] = true },
-	}
-	return p.run(n, v, turnsPerSort)
-}
-
-// DamagedEverywhere returns each form at each of the first few dozen places of each sort.
-func DamagedEverywhere(n *model.Node, v *model.Value) []DamagedWire {
-	p := damager{isWanted: func(_, _ string) bool { return true }, taken: func(_, _ string) {}}
-	return p.run(n, v, 32)
-}
-
-func (p *damager) run(n *model.Node, v *model.Value, turnsEach int) []DamagedWire {
+// newDamager returns one that wants every wire, or nil if the rules do not encode v.
+func newDamager(n *model.Node, v *model.Value) *damager {
 	encoder := model.Encoder{Trace: &model.Trace{}}
 	wire, err := encoder.Encode(n, v)
 	if err != nil {
 		return nil
 	}
-	p.wire, p.trace = wire, encoder.Trace
+	return &damager{wire: wire, trace: encoder.Trace,
+		isWanted: func(string) bool { return true }, taken: func(string) {}}
+}
+
+// DamagedWires returns wires near v's encoding: one of each form for each sort of node in it.
+func DamagedWires(n *model.Node, v *model.Value) []DamagedWire {
+	return damagedBeyond(n, v, func(string) bool { return false })
+}
+
+// damagedBeyond leaves out the names that the caller has.
+func damagedBeyond(n *model.Node, v *model.Value, has func(name string) bool) []DamagedWire {
+	p, seen := newDamager(n, v), map[string]bool{}
+	if p == nil {
+		return nil
+	}
+	p.isWanted = func(name string) bool { return !seen[name] && !has(name) }
+	p.taken = func(name string) { seen[name] = true }
+	return p.run(n, turnsPerSort)
+}
+
+// DamagedEverywhere returns each form at each of the first few dozen places of each sort.
+func DamagedEverywhere(n *model.Node, v *model.Value) []DamagedWire {
+	p := newDamager(n, v)
+	if p == nil {
+		return nil
+	}
+	return p.run(n, 32)
+}
+
+func (p *damager) run(n *model.Node, turnsEach int) []DamagedWire {
 	type sort struct {
 		role model.Role
 		in   place
@@ -75,7 +87,7 @@ func (p *damager) run(n *model.Node, v *model.Value, turnsEach int) []DamagedWir
 			p.changeSpan(s)
 		}
 	}
-	end := len(wire)
+	wire, end := p.wire, len(p.wire)
 	p.add(trailingWord, wholeWire, end, slices.Concat(wire, word(model.Word{7})))
 	p.add(trailingByte, wholeWire, end, slices.Concat(wire, []byte{7}))
 	if end > 0 {
@@ -126,13 +138,13 @@ func (p *damager) where(s *model.Span) place {
 	return place{name: sort, words: sort}
 }
 
-func (p *damager) wants(c change, in place) bool { return p.isWanted(c.words, in.words) }
+func (p *damager) wants(c change, in place) bool { return p.isWanted(c.at(in)) }
 
 func (p *damager) add(c change, in place, at int, wire []byte) {
 	if !p.wants(c, in) || bytes.Equal(wire, p.wire) {
 		return
 	}
-	p.taken(c.words, in.words)
+	p.taken(c.at(in))
 	p.made = append(p.made, newDamagedWire(c, in, at, bytes.Clone(wire)))
 }
 

@@ -9,8 +9,7 @@ import (
 // moveBlock points an offset at a copy of its block: after the wire, or before its own region.
 // Other data is left in the old place, so that a decoder which ignores the offset gets another value.
 func (p *damager) moveBlock(s *model.Span) {
-	visit := p.trace.Visits[s.Visit]
-	from, to := s.Number, visit.Base+visit.End*model.WordBytes
+	from, to := s.Number, p.blockEnd(s)
 	p.shareBlock(s)
 	mayWrap := s.Base > 0 && p.wants(offsetWraps, p.where(s))
 	if !p.wants(blockMoved, p.where(s)) && !mayWrap {
@@ -32,7 +31,7 @@ func (p *damager) moveBlock(s *model.Span) {
 	head := outer[0].Number
 	wire := slices.Concat(decoy[:head], block, decoy[head:])
 	for _, o := range outer {
-		copy(wire[o.Start:], word(signed(o.Number+len(block))))
+		point(wire, o, o.Number+len(block))
 	}
 	at := s.Start + len(block)
 	p.add(offsetWraps, p.where(s), at, with(wire, at, signed(head-s.Base-len(block))))
@@ -74,4 +73,61 @@ func (p *damager) withOtherData(from, to int) (wire []byte, differs bool) {
 		differs = true
 	}
 	return wire, differs
+}
+
+// maxSwaps limits the wires in which two blocks have changed places.
+const maxSwaps = 8
+
+// Rearranged returns wires that hold v with several blocks moved at once. A decoder that follows one moved offset
+// follows these too, so they are for code that reads its calldata at fixed positions.
+func Rearranged(n *model.Node, v *model.Value) []DamagedWire {
+	p := newDamager(n, v)
+	if p == nil || !n.Frame().Dynamic {
+		return nil
+	}
+	p.swapBlocks()
+	p.moveBehindGap(n.Frame().Inner * model.WordBytes)
+	return p.made
+}
+
+// swapBlocks exchanges neighbouring blocks. That keeps the length, and so gets past a check of it.
+func (p *damager) swapBlocks() {
+	// The last offset of each frame, by the frame's base.
+	last := map[int]*model.Span{}
+	for _, second := range p.offsets(func(*model.Span) bool { return true }) {
+		first := last[second.Base]
+		last[second.Base] = second
+		areNeighbours := first != nil && p.blockEnd(first) == second.Number
+		if !areNeighbours || len(p.made) == maxSwaps {
+			continue
+		}
+		from, middle, to := first.Number, second.Number, p.blockEnd(second)
+		wire := slices.Concat(p.wire[:from], p.wire[middle:to], p.wire[from:middle], p.wire[to:])
+		point(wire, second, from)
+		point(wire, first, from+to-middle)
+		p.made = append(p.made, newDamagedWire(blocksSwapped, p.where(first), first.Start, wire))
+	}
+}
+
+// moveBehindGap moves all the blocks behind other words, so that no length or inner offset stays where it was.
+func (p *damager) moveBehindGap(head int) {
+	// It is small enough to pass for a length, and is that of no made-up value.
+	filler := word(model.Word{3})
+	gap := slices.Repeat(filler, (len(p.wire)-head)/model.WordBytes)
+	wire := slices.Concat(p.wire[:head], gap, p.wire[head:])
+	for _, s := range p.offsets(func(s *model.Span) bool { return s.Start < head }) {
+		point(wire, s, s.Number+len(gap))
+	}
+	p.made = append(p.made, newDamagedWire(blocksBehind, wholeWire, head, wire))
+}
+
+// blockEnd returns the address after an offset's block. The offset's Number is where that starts.
+func (p *damager) blockEnd(offset *model.Span) int {
+	visit := p.trace.Visits[offset.Visit]
+	return visit.Base + visit.End*model.WordBytes
+}
+
+// point makes an offset lead to an address.
+func point(wire []byte, offset *model.Span, at int) {
+	copy(wire[offset.Start:], word(signed(at-offset.Base)))
 }

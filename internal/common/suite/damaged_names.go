@@ -29,14 +29,9 @@ const (
 	DamageSharedBlocks   Damage = "shared-blocks"
 )
 
-// NotUTF8 is the form of the only damaged wire that the model counts as an encoding.
-const NotUTF8 = "text that is not UTF-8"
-
-// Wraps is the form of a damaged wire that only a decoder whose positions wrap can follow.
-const Wraps = "offset near 2^256 that wraps back"
-
 var damageWords = map[Damage]string{
-	DamageTrailing: "trailing bytes", DamageEnumTag: "unknown tag", DamageSumTag: "tag 2", DamageNotUTF8: NotUTF8,
+	DamageTrailing: "trailing bytes", DamageEnumTag: "unknown tag", DamageSumTag: "tag 2",
+	DamageNotUTF8:     notUTF8.words,
 	DamageEmptyLength: "a length with no data", DamageEmptyElements: "many zero-size elements",
 	DamageSharedBlocks: "offsets that share blocks",
 }
@@ -66,7 +61,7 @@ var (
 	offsetPlus64   = change{"offset+2^64", "offset + 2^64", DamageHugeOffset}
 	offsetPlus255  = change{"offset+2^255", "offset + 2^255", DamageHugeOffset}
 	offsetMinus32  = change{"offset=-32", "offset 2^256-32", DamageHugeOffset}
-	offsetWraps    = change{"offset-wraps", Wraps, DamageHugeOffset}
+	offsetWraps    = change{"offset-wraps", "offset near 2^256 that wraps back", DamageHugeOffset}
 	offsetToEnd    = change{"offset-to-end", "offset to the end", DamageShortWire}
 	offsetZero     = change{"offset=0", "offset 0", DamageMisplacedBlock}
 	blockMoved     = change{"block-moved", "block moved to the end", DamageMisplacedBlock}
@@ -79,12 +74,15 @@ var (
 	lengthMinus32 = change{"length=-32", "length 2^256-32", DamageHugeLength}
 	lengthMinus1  = change{"length=-1", "length 2^256-1", DamageHugeLength}
 
+	blocksSwapped = change{"blocks-swapped", "two blocks in the other order", DamageMisplacedBlock}
+	blocksBehind  = change{"blocks-behind-gap", "every block moved behind other words", DamageMisplacedBlock}
+
 	dirtyPadding = change{"dirty-padding", "dirty padding", DamageDirtyPadding}
 	unknownTag   = change{"unknown-tag", "unknown tag", DamageEnumTag}
 	tagTwo       = change{"tag=2", "tag 2", DamageSumTag}
 	boolTwo      = change{"bool=2", "bool 2", DamageBool}
 	boolTopBit   = change{"bool=2^255+1", "bool 2^255+1", DamageBool}
-	notUTF8      = change{"not-utf8", NotUTF8, DamageNotUTF8}
+	notUTF8      = change{"not-utf8", "text that is not UTF-8", DamageNotUTF8}
 )
 
 const dirtyPrefix = "dirty-"
@@ -128,11 +126,15 @@ var (
 	theTail   = place{name: "tail", words: "the tail"}
 )
 
-func newDamagedWire(c change, in place, at int, wire []byte) DamagedWire {
-	p := DamagedWire{Form: c.words, Where: in.words, Family: c.damage.words(), Wire: wire, Address: at,
-		Name: c.name + "@" + in.name, Damage: c.damage, Place: in.name}
-	if in.holder != "" {
-		p.Name += "@" + in.holder
+// at returns the name of the change in a place.
+func (c change) at(in place) string {
+	if in.holder == "" {
+		return c.name + "@" + in.name
 	}
-	return p
+	return c.name + "@" + in.name + "@" + in.holder
+}
+
+func newDamagedWire(c change, in place, at int, wire []byte) DamagedWire {
+	return DamagedWire{Name: c.at(in), Damage: c.damage, Place: in.name, Wraps: c == offsetWraps,
+		Form: c.words, Where: in.words, Family: c.damage.words(), Wire: wire, Address: at}
 }

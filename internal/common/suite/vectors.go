@@ -59,37 +59,6 @@ func AcceptedBy(n *model.Node, wire []byte, work int) (accept []model.Policy) {
 	return accept
 }
 
-// A Site is a form of damaged wire at a sort of node. Zero-size types have sites of their own.
-type Site struct {
-	Form, Where string
-	ZeroSize    bool
-}
-
-// A Picker keeps the first few damaged wires at each site. Over cases in order of size, those are the smallest.
-type Picker struct {
-	PerSite int
-	taken   map[Site]int
-}
-
-// Pick returns the case's damaged wires whose sites still need one.
-func (p *Picker) Pick(n *model.Node, v *model.Value) (picked []DamagedWire) {
-	if p.taken == nil {
-		p.taken = map[Site]int{}
-	}
-	zero := ZeroSize(n.Type())
-	isFull := func(form, where string) bool { return p.taken[Site{form, where, zero}] >= p.PerSite }
-	for _, damaged := range damagedBeyond(n, v, isFull) {
-		site := Site{damaged.Form, damaged.Where, zero}
-		_, err := (&model.Decoder{Work: WireWork}).Decode(n, damaged.Wire)
-		if err == nil && damaged.Damage != DamageNotUTF8 {
-			continue // the change made another encoding
-		}
-		p.taken[site]++
-		picked = append(picked, damaged)
-	}
-	return picked
-}
-
 // WriteOperations writes the tasks that are more than one value's round trip as JSON Lines.
 func (s *Suite) WriteOperations(w io.Writer, tasks []Task) error {
 	out := json.NewEncoder(w)
