@@ -92,6 +92,7 @@ func (r *run) compare(ctx context.Context) (*diff.Report, error) {
 	var progress cli.Progress
 	info := target.Info()
 	o := diff.Options{Policy: r.policy, NoShrink: r.noShrink, SkipZeroSize: r.SkipZeroSize, Progress: progress.Update}
+	o.WritesList = r.writeKnown != ""
 	if o.Policy == nil && info.Compiler {
 		o.Policy = info.Policy
 		if lax, isLax := target.(diff.Lax); isLax {

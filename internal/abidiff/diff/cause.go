@@ -57,8 +57,8 @@ func (d *Divergence) cause() Cause {
 func (d *Divergence) subject() term {
 	job := d.Job
 	switch p := d.Damaged(); {
-	case p != nil && job.Op.ReadsLog():
-		return term{logPrefix + string(p.Damage), p.Family + " in a log"}
+	case p != nil && job.Op.DecodesList():
+		return term{listPrefix(job.Op) + string(p.Damage), p.Family + " in " + listWords(job.Op)}
 	case p != nil:
 		return term{string(p.Damage), p.Family}
 	case job.Op == protocol.Range:
@@ -142,6 +142,8 @@ func (d *Divergence) title() string {
 	switch p := d.Damaged(); {
 	case p != nil && d.Job.Op == protocol.Resource: // it may be a valid encoding
 		return damagedTitle(d, fmt.Sprintf("a small wire of %s (%s)", on, p.Form))
+	case p != nil && d.Job.Op.DecodesList():
+		return damagedTitle(d, fmt.Sprintf("%s with a damaged %s (%s)", listWords(d.Job.Op), d.Job.dataText(), p.Form))
 	case p != nil:
 		return damagedTitle(d, fmt.Sprintf("a damaged %s (%s)", on, p.Form))
 	case d.Check == CheckCompile:

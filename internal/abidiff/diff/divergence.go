@@ -124,7 +124,10 @@ func decodes(job Job, o Observation, answer Answer) bool {
 // sound reports whether the target handles the job's own encoding. If not, damaged wires say nothing new.
 func sound(job Job, answer Answer) bool {
 	return !slices.ContainsFunc(answer, func(o Observation) bool {
-		return o.Check == CheckDecode && o.Status != Misdirected && (o.Value == nil || !o.Value.Equal(&job.Value))
+		isOwnReading := o.Check == CheckDecode || job.Reads() && o.Check == job.Check()
+		isOnlyDispatch := o.Status == Misdirected && !job.Reads() // a compiler's decoder is then observed apart
+		isRight := o.Value != nil && o.Value.Equal(&job.Decodes)
+		return isOwnReading && !isOnlyDispatch && !isRight
 	})
 }
 

@@ -160,6 +160,88 @@ func TestACompilersListHoldsOnOtherSeedsAndHidesNoNewBug(t *testing.T) {
 	}
 }
 
+func solcoreCase(typeText, valueText string) []suite.Task {
+	t := testenv.Must(model.Solcore.ParseType(typeText))
+	return []suite.Task{{Case: enum.Case{Type: t, Value: testenv.Must(model.Solcore.ParseValue(t, valueText))}}}
+}
+
+// signsArraysWrongly changes the tag of a constructor that holds an array.
+func signsArraysWrongly() dear {
+	target := withRules(model.Solcore.Rules())
+	own := target.Encode
+	target.Encode = func(t *model.Type, v *model.Value) ([]byte, error) {
+		wire, err := own(t, v)
+		if t.Kind == model.Enum && len(t.Parts) > 1 && t.Parts[v.Choice].Kind == model.Array {
+			wire[model.WordBytes] ^= 1
+		}
+		return wire, err
+	}
+	return dear{target}
+}
+
+func TestACompilersBugIsKnownInAnotherBranchAndWithOtherElements(t *testing.T) {
+	t.Parallel()
+	target := signsArraysWrongly()
+	o := listOf(t, target, solcoreCase("enum{A(word),B(array(word))}", "B([])"))
+	for _, value := range []string{"A([])", "A([7])"} {
+		r := report(t, target, solcoreCase("enum{A(array(word)),B(bool)}", value), o)
+		if r.Verdict != diff.Agrees || len(r.Divergences) != 1 || r.Divergences[0].Cases != 2 {
+			t.Errorf("%s: %q of %d groups are new", value, newIDs(r), len(r.Divergences))
+		}
+	}
+}
+
+func TestACompilersLeniencyIsKnownAtOtherNodesUnlessItWasRefusedThere(t *testing.T) {
+	t.Parallel()
+	wraps := decodesUnder(model.SolcCalldataPolicy)
+	onlyForBytes := func(impl *protocol.Implementation) {
+		strict := impl.Decode
+		wraps(impl)
+		lax := impl.Decode
+		impl.Decode = func(t *model.Type, wire []byte) (*model.Value, error) {
+			if t.Parts[0].Kind == model.Bytes {
+				return lax(t, wire)
+			}
+			return strict(t, wire)
+		}
+	}
+	gate := func(was change, written []suite.Task) []string {
+		o := diff.Options{Policy: new(model.SolcPolicy)}
+		first := report(t, dear{changed(was)}, written, o)
+		if first.Verdict != diff.Diverges {
+			t.Fatal("nothing is known")
+		}
+		o.Known = testenv.Must(diff.ParseKnown(testenv.Must(first.KnownFile()), changed().Info()))
+		return newIDs(report(t, dear{changed(wraps)}, ofTypes("string[1]", "uint8[][1]"), o))
+	}
+	if ids := gate(wraps, ofTypes("bytes[1]")); ids != nil {
+		t.Errorf("%q is new", ids)
+	}
+	if gate(onlyForBytes, ofTypes("bytes[1]", "string[1]")) == nil {
+		t.Error("a leniency that has spread is hidden")
+	}
+}
+
+// With the offset -32, the tag is read from before the wire, and so the bool from the offset's own word.
+func TestADirtyWordThatAnOffsetWrapsBackToIsTheSameBug(t *testing.T) {
+	t.Parallel()
+	target := dear{withRules(model.Solcore.Rules())}
+	target.Decode = func(t *model.Type, wire []byte) (*model.Value, error) {
+		decoder := model.Decoder{Policy: model.SolcorePolicy.Allow(model.BoolWord), Work: suite.WireWork}
+		return decoder.Decode(testenv.Must(model.Solcore.Codec().Compile(t)), wire)
+	}
+	o := diff.Options{Policy: new(model.SolcorePolicy)}
+	wrapping := solcoreCase("enum{A(bytes),B(bool)}", "B(true)")
+	if ids := newIDs(report(t, target, wrapping, o)); !slices.Contains(ids, "policy: accepted: bool: huge offset") {
+		t.Fatalf("only %q, so this tests nothing", ids)
+	}
+	list := testenv.Must(report(t, target, solcoreCase("bool", "true"), o).KnownFile())
+	o.Known = testenv.Must(diff.ParseKnown(list, target.Info()))
+	if ids := newIDs(report(t, target, wrapping, o)); ids != nil {
+		t.Errorf("%q is new", ids)
+	}
+}
+
 // A name has no space, and a list has words only as names or as notation.
 func TestAListHoldsNoSentence(t *testing.T) {
 	t.Parallel()

@@ -26,16 +26,20 @@ func (local) Reproduce(context.Context, *diff.Divergence) diff.Reproduction {
 }
 
 func (l local) Run(_ context.Context, jobs []diff.Job) ([]diff.Answer, error) {
+	return answersOf(jobs, l.Respond), nil
+}
+
+func answersOf(jobs []diff.Job, respond func(protocol.Request) protocol.Response) []diff.Answer {
 	answers := make([]diff.Answer, len(jobs))
 	for i, job := range jobs {
 		for _, q := range job.Questions() {
 			if q.Request.Wire != nil { // the implementation may write to it
 				q.Request.Wire = new(append(protocol.Bytes{}, *q.Request.Wire...))
 			}
-			answers[i] = append(answers[i], job.Observe(q, l.Respond(q.Request)))
+			answers[i] = append(answers[i], job.ObserveAll(q, respond(q.Request))...)
 		}
 	}
-	return answers, nil
+	return answers
 }
 
 type change = func(*protocol.Implementation)
@@ -50,8 +54,14 @@ func changed(changes ...change) local {
 
 func withRules(rules model.Rules) local { return local{protocol.Model(rules.Codec(), "")} }
 
+// suites are shared, since each makes its operations once.
+var suites = map[model.Dialect]*suite.Suite{
+	model.Solidity: suite.New(model.Solidity), model.Solcore: suite.New(model.Solcore),
+	model.SolcoreRS: suite.New(model.SolcoreRS),
+}
+
 func tasksOf(d model.Dialect, selection suite.Selection) []suite.Task {
-	return testenv.Must(suite.New(d).Tasks(context.Background(), selection, func(suite.Task) bool { return true }))
+	return testenv.Must(suites[d].Tasks(context.Background(), selection, func(suite.Task) bool { return true }))
 }
 
 var standard = sync.OnceValue(func() []suite.Task { return tasksOf(model.Solidity, suite.Selection{}) })
@@ -59,7 +69,8 @@ var standard = sync.OnceValue(func() []suite.Task { return tasksOf(model.Solidit
 // small is the standard suite without its largest round trips and generators.
 var small = sync.OnceValue(func() (tasks []suite.Task) {
 	for _, t := range standard() {
-		many := []suite.Origin{suite.OfCombinations, suite.OfFilters, suite.OfNames, suite.OfWholeABIs}
+		many := []suite.Origin{suite.OfCombinations, suite.OfFilters, suite.OfNames, suite.OfWholeABIs,
+			suite.OfDamagedLists}
 		if slices.Contains(many, t.Origin) {
 			continue
 		}
@@ -70,8 +81,8 @@ var small = sync.OnceValue(func() (tasks []suite.Task) {
 	return tasks
 })
 
-func report(tb testing.TB, target local, tasks []suite.Task, o diff.Options) *diff.Report {
-	outcome := testenv.Must(diff.Run(tb.Context(), target, suite.New(target.Info().Dialect), tasks, o))
+func report(tb testing.TB, target diff.Target, tasks []suite.Task, o diff.Options) *diff.Report {
+	outcome := testenv.Must(diff.Run(tb.Context(), target, suites[target.Info().Dialect], tasks, o))
 	return diff.NewReport(tb.Context(), target, "", outcome, o)
 }
 

@@ -9,8 +9,9 @@ package diff
 //  4. A compiler's triggers (triggers.go) name what always goes wrong. A case that has one shows nothing else.
 //
 // Each run asks again for every entry's smallest case, and for the wires (recheck.go). A run is incomplete if the
-// target no longer takes all that it did (dropped.go). A list holds only notation and stable names, and never a
-// sentence. Lists of earlier formats are turned into this one (migrate.go).
+// target no longer takes all that it did (dropped.go). It does not ask what the list is too old to have an answer to
+// (asked.go). A list holds only notation and stable names, and never a sentence. Lists
+// of earlier formats are turned into this one (migrate.go).
 
 import (
 	"encoding/json"
@@ -29,7 +30,9 @@ const knownFormat = 3
 type Known struct {
 	knownHeader
 	// Declares has the operations and features that the target had, with spaces between them.
-	Declares    string        `json:"declares,omitempty"`
+	Declares string `json:"declares,omitempty"`
+	// Damages has in the same form where damaged wires went, besides the decoder of one value (asked.go).
+	Damages     string        `json:"damages,omitempty"`
 	Divergences []*knownEntry `json:"divergences"`
 	Triggers    triggers      `json:"triggers,omitempty"`
 	Wires       []*stance     `json:"wires,omitempty"`
@@ -136,10 +139,11 @@ func (k *Known) add(e *knownEntry) error {
 func (r *Report) KnownFile() ([]byte, error) {
 	file := Known{knownHeader: knownHeader{knownFormat, r.Target.Name}, Divergences: []*knownEntry{}}
 	file.Declares = strings.Join(r.Target.declared(), " ")
+	file.Damages = strings.Join(r.outcome.asks, " ")
 	var all patterns
 	for _, f := range r.Divergences {
 		if isChange := f.Symptom == nowAccepted || f.Symptom == nowRefused; !isChange { // the wires say those
-			file.Divergences = append(file.Divergences, f.group.entry())
+			file.Divergences = append(file.Divergences, f.group.entry(r.Target.Compiler))
 			all = append(all, f.group.patterns...)
 		}
 	}
@@ -151,7 +155,7 @@ func (r *Report) KnownFile() ([]byte, error) {
 	return markup.JSON(file)
 }
 
-func (g *Group) entry() *knownEntry {
+func (g *Group) entry(isWidened bool) *knownEntry {
 	d := g.Smallest[0]
 	e := &knownEntry{ID: g.Cause.Name, Check: d.Check, Symptom: symptomNames[d.Symptom], caseName: d.Job.name(),
 		Variants: slices.Clone(g.variants), Covers: map[scope][]string{}}
@@ -160,6 +164,9 @@ func (g *Group) entry() *knownEntry {
 	}
 	for _, p := range g.patterns {
 		e.Variants = append(e.Variants, p.variants...)
+		if isWidened {
+			p = p.widened(g.Cause.Leniency)
+		}
 		if text := p.String(); !slices.Contains(e.Covers[p.scope], text) {
 			e.Covers[p.scope] = append(e.Covers[p.scope], text)
 		}

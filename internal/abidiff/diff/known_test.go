@@ -39,7 +39,7 @@ func isListOf(name string, least int) func(*model.Type, *model.Value) bool {
 	return func(t *model.Type, v *model.Value) bool { return t.Signature() == name && len(v.Items) >= least }
 }
 
-func listOf(t *testing.T, target local, tasks []suite.Task) diff.Options {
+func listOf(t *testing.T, target diff.Target, tasks []suite.Task) diff.Options {
 	data := testenv.Must(report(t, target, tasks, diff.Options{}).KnownFile())
 	return diff.Options{Known: testenv.Must(diff.ParseKnown(data, target.Info()))}
 }

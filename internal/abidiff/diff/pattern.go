@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/abicheck/internal/common/protocol"
+	"example.com/abicheck/internal/common/suite"
 )
 
 // A pattern says which divergences a shrunk one accounts for. Groups and known lists are made of them.
@@ -57,25 +58,36 @@ func (d *Divergence) variantNames() (names []string) {
 	return names
 }
 
-// logPrefix sets the damaged data of a log apart, since a library may have another decoder for it.
-const logPrefix = "log:"
+// listPrefix sets apart the damaged wires of an operation that decodes a list. Both operations on logs share one.
+func listPrefix(op protocol.Op) string {
+	if op.ReadsLog() {
+		return "log:"
+	}
+	return string(op) + ":"
+}
 
 // sites names what was tried, the most exact name first. The others are for patterns that reach further.
 func (d *Divergence) sites() []string {
-	p := d.Damaged()
-	if p == nil {
-		return []string{hyphenated(d.Job.Site())}
+	if p := d.Damaged(); p != nil {
+		return sitesOfWire(&d.Job, p)
 	}
+	return []string{hyphenated(d.Job.Site())}
+}
+
+// sitesOfWire goes from an operation's own decoder to those that it is likely to call: that of an argument list,
+// and that of one value. A bug in one of those is then one finding, and not one for each operation.
+func sitesOfWire(job *Job, p *suite.DamagedWire) []string {
 	damage := string(p.Damage)
+	inPlace := damage + "@" + hyphenated(p.Place)
 	switch {
-	case d.Job.Op == protocol.Resource:
+	case job.Op == protocol.Resource:
 		return []string{p.Name, damage}
-	case d.Job.Op.ReadsLog():
-		return []string{logPrefix + damage + "@" + p.Place}
-	case d.Job.ZeroSize():
-		return []string{damage + "@" + zeroSizeTrait, damage + "@" + hyphenated(p.Place), damage}
+	case job.ZeroSize():
+		return []string{damage + "@" + zeroSizeTrait, inPlace, damage}
+	case job.Op.DecodesList():
+		return []string{listPrefix(job.Op) + inPlace, listPrefix(protocol.Arguments) + inPlace, inPlace, damage}
 	}
-	return []string{damage + "@" + hyphenated(p.Place), damage}
+	return []string{inPlace, damage}
 }
 
 // newPattern generalises a shrunk divergence. atomsMatter is for a shape.
@@ -129,12 +141,22 @@ func (p *pattern) matches(d *Divergence) bool {
 	case !p.reaches(d):
 		return false
 	case p.scope == siteScope:
-		return p.shows == "" || p.shows == d.effect().name
+		return p.showsAs(d)
 	case p.scope == atomScope:
 		// Where the wrong atoms can be told, each needs a pattern of its own.
 		return d.leaves == nil && (p.shows == "" || d.scope() != atomScope)
 	}
 	return p.shows == "" || slices.ContainsFunc(d.Loci, func(l Locus) bool { return l.term().name == p.shows })
+}
+
+// showsAs reports whether a divergence at one of the pattern's sites has what the pattern shows.
+func (p *pattern) showsAs(d *Divergence) bool {
+	if leniency, isLeniency := strings.CutPrefix(p.shows, leniencyPrefix); isLeniency {
+		return d.Leniency != nil && d.Leniency.String() == leniency
+	}
+	// An effect depends on the case, and a list is another case than the decoder of one value was given.
+	isOfOtherDecoder := d.Job.Op.DecodesList() && p.needs[0] != d.sites()[0]
+	return p.shows == "" || p.shows == d.effect().name || isOfOtherDecoder
 }
 
 // patterns is in the order in which they are tried.
@@ -164,12 +186,14 @@ func (all patterns) explain(d *Divergence) patterns {
 // explainFurther returns a pattern about a damage that the wire's change has brought with it. Which words a moved
 // offset leads to depends on the case, so without this one bug would show at ever new sites.
 func (all patterns) explainFurther(d *Divergence) patterns {
-	if len(all) == 0 || d.Damaged() == nil || d.Job.Op != "" {
+	if len(all) == 0 || d.Damaged() == nil || d.Job.Op == protocol.Resource {
 		return nil
 	}
 	for _, defect := range d.Damaged().Further(d.Job.Node) {
-		site := string(defect.Damage) + "@" + hyphenated(defect.Place)
-		i := slices.IndexFunc(all, func(p *pattern) bool { return p.scope == siteScope && p.needs[0] == site })
+		sites := sitesOfWire(&d.Job, &suite.DamagedWire{Damage: defect.Damage, Place: defect.Place})
+		i := slices.IndexFunc(all, func(p *pattern) bool {
+			return p.scope == siteScope && slices.Contains(sites, p.needs[0])
+		})
 		if i >= 0 {
 			return all[i : i+1]
 		}

@@ -28,6 +28,17 @@ type ProfileEntry struct {
 	Returned string `json:"returned"`
 	// ValuesPerWord is set for a costly wire that is accepted.
 	ValuesPerWord int `json:"valuesPerWord,omitempty"`
+
+	site profileSite
+	// isDivergence is set if the target's answer is not allowed.
+	isDivergence bool
+}
+
+// A profileSite is what a profile has one entry for.
+type profileSite struct {
+	// name is the damaged wire's, and task the site of its task, if that is more than one value's.
+	name, task            string
+	isZeroSize, isOfLists bool
 }
 
 // A Reading is what a target made of one damaged wire. Type and Wire identify it across targets.
@@ -43,17 +54,19 @@ type Reading struct {
 	Variant string
 }
 
-func (r *runner) profile(job Job, answer Answer) {
+// profile counts the damaged wires, and notes what a library's usual way or a compiler's variants made of them.
+func (r *runner) profile(job Job, answer Answer, found []*Divergence) {
 	for i, damaged := range job.Damaged {
-		seen := slices.DeleteFunc(slices.Clone(answer), func(o Observation) bool {
-			return o.Check != CheckPolicy || o.Index != i
-		})
+		isOfWire := func(o Observation) bool { return o.Check == CheckPolicy && o.Index == i && !r.isOtherWay(o) }
+		seen := slices.DeleteFunc(slices.Clone(answer), func(o Observation) bool { return !isOfWire(o) })
 		if len(seen) == 0 {
 			continue
 		}
 		r.outcome.DamagedWires++
 		if sound(job, answer) {
-			r.keepEntry(r.read(job, damaged, seen))
+			entry := r.read(job, damaged, seen)
+			entry.isDivergence = slices.ContainsFunc(found, func(d *Divergence) bool { return isOfWire(d.Seen) })
+			r.keepEntry(entry)
 		}
 	}
 }
@@ -74,27 +87,50 @@ func (r *runner) read(job Job, damaged suite.DamagedWire, seen []Observation) Pr
 			entry.ValuesPerWord = max(entry.ValuesPerWord, valuesPerWord(o, damaged.Wire))
 			continue
 		}
+		if entry.site.isOfLists { // targets are compared on one value
+			continue
+		}
 		r.outcome.Readings = append(r.outcome.Readings, Reading{damaged.Form, damaged.Family, damaged.Where, entry.Type,
 			entry.Wire, entry.ZeroSize, entry.Leniency, accepts, text, o.Variant})
 	}
 	return entry
 }
 
-// keepEntry keeps a site's first entry, or its first that is accepted.
+// keepEntry keeps the first of a site's entries that tell the most.
 func (r *runner) keepEntry(entry ProfileEntry) {
-	k := slices.IndexFunc(r.outcome.Profile, func(e ProfileEntry) bool {
-		return e.Form == entry.Form && e.Where == entry.Where && e.ZeroSize == entry.ZeroSize
-	})
+	k := slices.IndexFunc(r.outcome.Profile, func(e ProfileEntry) bool { return e.site == entry.site })
 	if k < 0 {
 		r.outcome.Profile = append(r.outcome.Profile, entry)
-	} else if entry.Accepted && !r.outcome.Profile[k].Accepted {
+	} else if entry.tellsMoreThan(r.outcome.Profile[k]) {
 		r.outcome.Profile[k] = entry
 	}
+}
+
+// tellsMoreThan puts a wire that is accepted first, and of those one that is a divergence. A wrong reading of a small
+// value may give the right one by luck.
+func (e ProfileEntry) tellsMoreThan(other ProfileEntry) bool {
+	return e.Accepted && (!other.Accepted || e.isDivergence && !other.isDivergence)
+}
+
+// withoutEchoes keeps an entry on a list only if the wire is accepted there, and is not as one value.
+func withoutEchoes(profile []ProfileEntry) []ProfileEntry {
+	isAcceptedAlone := map[profileSite]bool{}
+	for _, e := range profile {
+		isAcceptedAlone[e.site] = e.Accepted
+	}
+	return slices.DeleteFunc(profile, func(e ProfileEntry) bool {
+		return e.site.isOfLists && (!e.Accepted || isAcceptedAlone[profileSite{name: e.site.name}])
+	})
 }
 
 func (r *runner) profileEntry(job Job, damaged suite.DamagedWire) ProfileEntry {
 	entry := ProfileEntry{Form: damaged.Form, Where: damaged.Where, ZeroSize: suite.ZeroSize(job.Type),
 		Type: r.info.Dialect.Format(job.Type), Wire: suite.Hex(damaged.Wire), Model: "none: past the work limit"}
+	entry.site = profileSite{damaged.Name, job.Site(), entry.ZeroSize, job.Origin == suite.OfDamagedLists}
+	if entry.site.isOfLists {
+		entry.site.task = listPrefix(job.Op)
+		entry.Where += " of " + listWords(job.Op)
+	}
 	if v, err := modelDecode(job.Node, damaged.Wire, model.Lenient); err == nil {
 		entry.Model = markup.Clip(model.FormatValue(job.Type, v), 200)
 	}

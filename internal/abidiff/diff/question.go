@@ -65,7 +65,7 @@ func (j Job) request(check string, index int) protocol.Request {
 	case CheckDecode:
 		return j.DecodeRequest(j.Expected, j.Wire)
 	case CheckPolicy:
-		return j.DecodeRequest(j.Expected, j.Damaged[index].Wire)
+		return j.DecodeRequest(j.Expected, j.Sent(j.Expected, j.Damaged[index]))
 	}
 	return j.Request(j.Expected)
 }
@@ -102,11 +102,10 @@ func (j Job) Observe(q Question, response protocol.Response) Observation {
 }
 
 // ObserveAll reads a response, and then those of the adapter's other ways to the same result, each as a variant.
-// These count only where just one answer is right, since two ways may differ in what they let pass.
+// They do not count for a flawed task or an unusual spelling, since one way may need less of it than another.
 func (j Job) ObserveAll(q Question, response protocol.Response) Answer {
 	all := Answer{j.Observe(q, response)}
-	hasChoice := q.Check == CheckPolicy || j.Flaw != "" || j.MayBeRefused()
-	if hasChoice {
+	if j.Flaw != "" || j.MayBeRefused() {
 		return all
 	}
 	for _, way := range slices.Sorted(maps.Keys(response.Ways)) {

@@ -64,7 +64,7 @@ func (r *runner) recheckOf(job *Job) *recheck {
 }
 
 // planRechecks gives the run's own jobs the damaged wires that the list needs, and returns jobs for its other cases.
-func (r *runner) planRechecks(ctx context.Context, queue []Job) (extra []Job, err error) {
+func (r *runner) planRechecks(queue []Job) (extra []Job) {
 	names := r.listRechecks()
 	for i := range queue {
 		if c := r.recheckOf(&queue[i]); c != nil {
@@ -72,7 +72,8 @@ func (r *runner) planRechecks(ctx context.Context, queue []Job) (extra []Job, er
 		}
 	}
 	var tasks []suite.Task
-	needsStandard := false
+	// A name does not say all of another operation's task, so that is looked for among the standard ones.
+	needs := map[protocol.Op]bool{}
 	for _, name := range names {
 		switch {
 		case r.rechecks[name].isPlanned:
@@ -81,15 +82,12 @@ func (r *runner) planRechecks(ctx context.Context, queue []Job) (extra []Job, er
 				tasks = append(tasks, task)
 			}
 		default:
-			needsStandard = true
+			needs[name.Op] = true
 		}
 	}
-	if needsStandard {
-		standard, err := r.suite.Tasks(ctx, suite.Selection{Dear: r.info.Compiler}, r.takes)
-		if err != nil {
-			return nil, err
-		}
-		tasks = append(tasks, slices.DeleteFunc(standard, suite.Task.IsRoundTrip)...)
+	if len(needs) > 0 {
+		isUnneeded := func(t suite.Task) bool { return !needs[t.Op] }
+		tasks = append(tasks, slices.DeleteFunc(r.suite.Operations(r.info.Compiler), isUnneeded)...)
 	}
 	for _, task := range tasks {
 		job, err := NewJob(r.suite, task)
@@ -101,9 +99,10 @@ func (r *runner) planRechecks(ctx context.Context, queue []Job) (extra []Job, er
 	compiles := slices.DeleteFunc(slices.Clone(extra), r.failedToCompile)
 	extra = append(compiles, slices.DeleteFunc(extra, func(job Job) bool { return !r.failedToCompile(job) })...)
 	for i := range extra {
+		r.recheckOf(&extra[i]).narrow(&extra[i])
 		r.recheckOf(&extra[i]).prepare(&extra[i])
 	}
-	return extra, nil
+	return extra
 }
 
 func (r *runner) parseTask(name caseName) (task suite.Task, err error) {
@@ -118,23 +117,37 @@ func (r *runner) parseTask(name caseName) (task suite.Task, err error) {
 	return suite.Task{Case: enum.Case{Type: t, Value: v}, Operation: suite.Operation{Op: name.Op}}, err
 }
 
+// wanted returns whether the list speaks of a damaged wire of the case.
+func (c *recheck) wanted() func(suite.DamagedWire) bool {
+	var names []string
+	for _, e := range c.entries {
+		names = append(names, hyphenated(e.WireName))
+	}
+	for _, s := range c.stances {
+		names = append(names, s.wireNames()...)
+	}
+	wantsAll := slices.ContainsFunc(c.entries, (*knownEntry).lacksWire)
+	return func(p suite.DamagedWire) bool { return wantsAll || slices.Contains(names, hyphenated(p.Name)) }
+}
+
+// narrow takes out the damaged wires that the list does not name. It may lack one because that crashes the target.
+func (c *recheck) narrow(job *Job) {
+	if job.Op.DecodesList() {
+		isWanted := c.wanted()
+		job.Damaged = slices.DeleteFunc(job.Damaged, func(p suite.DamagedWire) bool { return !isWanted(p) })
+	}
+}
+
 // prepare adds the damaged wires that the list names.
 func (c *recheck) prepare(job *Job) {
 	c.isPlanned, job.EncodeOnly = true, false
-	if job.Op != "" { // it has all of its own
+	if !job.IsRoundTrip() { // it has all of its own
 		return
 	}
-	var wanted []string
-	for _, e := range c.entries {
-		wanted = append(wanted, hyphenated(e.WireName))
-	}
-	wantsAll := slices.ContainsFunc(c.entries, (*knownEntry).lacksWire)
-	for _, s := range c.stances {
-		wanted = append(wanted, s.wireNames()...)
-	}
+	isWanted := c.wanted()
 	for _, damaged := range suite.DamagedWires(job.Node, &job.Value) {
 		has := slices.ContainsFunc(job.Damaged, func(own suite.DamagedWire) bool { return own.Name == damaged.Name })
-		if !has && (wantsAll || slices.Contains(wanted, hyphenated(damaged.Name))) {
+		if !has && isWanted(damaged) {
 			job.Damaged = append(job.Damaged, damaged)
 		}
 	}
@@ -148,7 +161,7 @@ func (r *runner) runRechecks(ctx context.Context, jobs []Job) {
 		if i := slices.IndexFunc(jobs, r.failedToCompile); i >= 0 {
 			size = max(i, 1)
 		}
-		answers, err := r.target.Run(ctx, jobs[:size])
+		answers, err := r.run(ctx, jobs[:size])
 		for i, answer := range answers {
 			result := newResult(&jobs[i], answer, r.judge(jobs[i], answer))
 			result.found = slices.DeleteFunc(result.found, func(d *Divergence) bool { return !r.isListed(d) })

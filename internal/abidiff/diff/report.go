@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"example.com/abicheck/internal/common/markup"
 	"example.com/abicheck/internal/common/protocol"
@@ -116,6 +117,10 @@ func NewReport(ctx context.Context, target Target, suiteFlags string, o *Outcome
 	if partial, isPartial := target.(Partial); isPartial {
 		r.Unchecked = partial.Unchecked()
 	}
+	if o.notAsked != nil {
+		r.Unchecked = append(r.Unchecked, "damaged wires in "+strings.Join(o.notAsked, ", ")+
+			", since the known list is older than that check (--write-known adds it)")
+	}
 	r.Run.Seconds = o.Seconds
 	r.Dropped = options.Known.dropped(target)
 	if o.Stopped != "" || o.Cases == 0 || r.Dropped != nil {
@@ -155,7 +160,7 @@ func (r *Report) finding(g *Group) Finding {
 	if p := d.Damaged(); p != nil {
 		decoder := model.Decoder{Policy: model.Lenient, Work: suite.WireWork, Trace: &model.Trace{}}
 		_, _ = decoder.Decode(job.Node, p.Wire) // only the roles are wanted
-		f.Wire, f.actual = suite.Hex(p.Wire), wordsOf(p.Wire, decoder.Trace)
+		f.Wire, f.actual = suite.Hex(job.Sent(job.Expected, *p)), wordsOf(p.Wire, decoder.Trace)
 		f.change = p.Form
 	} else if d.Check == CheckEncode && d.Symptom == wrongBytes {
 		f.actual = wordsOf(d.Seen.Wire, &model.Trace{})

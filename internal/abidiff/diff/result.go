@@ -29,11 +29,10 @@ func newResult(job *Job, answer Answer, found []*Divergence) result {
 
 // includes reports whether the observation is one of those that the divergence stands for.
 func (d *Divergence) includes(o Observation) bool {
-	isSameQuestion := o.Check == d.Seen.Check && o.Index == d.Seen.Index
 	isSameSort := (o.Status == Misdirected) == (d.Seen.Status == Misdirected)
 	// An adapter's usual way has no name and comes first. It may be right where another way is wrong.
 	isSameWay := o.Variant == d.Seen.Variant || slices.Contains(d.Variants, o.Variant)
-	return isSameQuestion && isSameSort && isSameWay
+	return o.sharesQuestion(d.Seen) && isSameSort && isSameWay
 }
 
 // agreements returns the right answers as divergences whose symptom is Answered, so that patterns can be tried on them.

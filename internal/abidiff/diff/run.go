@@ -22,6 +22,8 @@ type Options struct {
 	// VariantPolicies has the variants that are held to another policy.
 	VariantPolicies map[string]model.Policy
 	Known           Known
+	// WritesList is set if a list is to be written from the run, which then asks all that it can.
+	WritesList bool
 	// SkipZeroSize leaves out the known list's cases with () or T[0].
 	SkipZeroSize bool
 	NoShrink     bool
@@ -55,6 +57,8 @@ type Outcome struct {
 	// isNew has the divergences that the known list does not account for.
 	isNew   map[*Divergence]bool
 	results []result
+	// asks has where damaged wires may go, and notAsked where they would have gone but for an old known list.
+	asks, notAsked []string
 }
 
 type runner struct {
@@ -67,7 +71,8 @@ type runner struct {
 	patterns patterns
 	ofEntry  map[*knownEntry]*Group
 	tried    map[attempt][]*Divergence
-	crashing map[crashSite]bool
+	// crashing has the sites at which a damaged wire has crashed the target.
+	crashing map[string]bool
 	rechecks map[caseName]*recheck
 	// owner has the divergences that are an entry's smallest case, and contradicts those that the list denies.
 	owner       map[*Divergence]*knownEntry
@@ -93,15 +98,12 @@ func Run(ctx context.Context, target Target, s *suite.Suite, tasks []suite.Task,
 	if err != nil {
 		return nil, err
 	}
-	extra, err := r.planRechecks(ctx, queue)
-	if err != nil {
-		return nil, err
-	}
+	extra := r.planRechecks(queue)
 	for total := len(queue); len(queue) > 0 && r.outcome.Stopped == ""; {
 		if o.Progress != nil {
 			o.Progress("cases", uint64(total-len(queue)), uint64(total))
 		}
-		answers, err := target.Run(ctx, queue[:min(len(queue), chunk)])
+		answers, err := r.run(ctx, queue[:min(len(queue), chunk)])
 		if err != nil && ctx.Err() == nil && r.outcome.Cases+len(answers) == 0 {
 			return nil, err
 		}
@@ -119,6 +121,7 @@ func Run(ctx context.Context, target Target, s *suite.Suite, tasks []suite.Task,
 	r.runRechecks(ctx, extra)
 	r.settle(ctx)
 	r.stop(ctx, nil)
+	r.outcome.Profile = withoutEchoes(r.outcome.Profile)
 	slices.SortStableFunc(r.outcome.Groups, compareGroups)
 	r.outcome.Seconds = time.Since(start).Seconds()
 	return &r.outcome, nil
@@ -126,10 +129,10 @@ func Run(ctx context.Context, target Target, s *suite.Suite, tasks []suite.Task,
 
 func newRunner(target Target, s *suite.Suite, o Options) *runner {
 	r := &runner{Options: o, target: target, info: target.Info(), suite: s, ofEntry: map[*knownEntry]*Group{},
-		tried: map[attempt][]*Divergence{}, crashing: map[crashSite]bool{}, rechecks: map[caseName]*recheck{},
+		tried: map[attempt][]*Divergence{}, crashing: map[string]bool{}, rechecks: map[caseName]*recheck{},
 		owner: map[*Divergence]*knownEntry{}, contradicts: map[*Divergence]bool{}}
 	r.outcome = Outcome{met: map[*knownEntry]bool{}, standings: map[*knownEntry]*standing{},
-		isNew: map[*Divergence]bool{}}
+		isNew: map[*Divergence]bool{}, asks: o.whereToDamage()}
 	for _, p := range o.Known.patterns {
 		r.patterns = append(r.patterns, new(*p))
 	}
@@ -199,6 +202,7 @@ func (r *runner) plan(tasks []suite.Task) (jobs []Job, err error) {
 			r.outcome.Covered.notDeclared(t.Op)
 		case !r.takes(t):
 			r.outcome.LeftOut++
+		case t.Origin == suite.OfDamagedLists && !r.asks(string(t.Op)):
 		case r.Limit > 0 && len(jobs) == r.Limit:
 			r.outcome.Capped++
 		default:
@@ -221,7 +225,7 @@ func (r *runner) record(planned *Job, answer Answer) (crashed bool) {
 	found := r.judge(job, answer)
 	r.outcome.Cases++
 	r.outcome.Covered.add(job)
-	r.profile(job, answer)
+	r.profile(job, answer, found)
 	r.count(job, answer, found)
 	r.keep(newResult(planned, answer, found), answer)
 	for _, d := range found {
@@ -232,7 +236,7 @@ func (r *runner) record(planned *Job, answer Answer) (crashed bool) {
 		if p := d.Damaged(); p != nil {
 			r.lastCrash += " (" + p.Form + ")"
 			if job.Op != protocol.Resource {
-				r.crashing[crashSiteOf(&job, *p)] = true
+				r.crashing[d.sites()[0]] = true
 			}
 		}
 	}
@@ -243,15 +247,10 @@ func (r *runner) record(planned *Job, answer Answer) (crashed bool) {
 	return crashed
 }
 
-// A crashSite is what a crash on a damaged wire rules out. It is no wider than the crash's pattern, or a known list
-// would hide the other places, and meet them on another seed as new.
-type crashSite struct {
-	suite.Defect
-	isInLog, isZeroSize bool
-}
-
-func crashSiteOf(job *Job, p suite.DamagedWire) crashSite {
-	return crashSite{suite.Defect{Damage: p.Damage, Place: p.Place}, job.Op.ReadsLog(), job.ZeroSize()}
+// wouldCrash reaches as far as the pattern of an earlier crash does. If it reached further, a known list would hide
+// the other places, and meet them on another seed as new.
+func (r *runner) wouldCrash(job *Job, p suite.DamagedWire) bool {
+	return slices.ContainsFunc(sitesOfWire(job, &p), func(site string) bool { return r.crashing[site] })
 }
 
 // avoidCrashes drops what would only crash or hang the target again, at seconds a time.
@@ -270,8 +269,7 @@ func (r *runner) avoidCrashes(queue []Job) []Job {
 	r.outcome.Skipped += before - len(queue)
 	for i := range queue {
 		job, planned := &queue[i], len(queue[i].Damaged)
-		wouldCrash := func(p suite.DamagedWire) bool { return r.crashing[crashSiteOf(job, p)] }
-		job.Damaged = slices.DeleteFunc(job.Damaged, wouldCrash)
+		job.Damaged = slices.DeleteFunc(job.Damaged, func(p suite.DamagedWire) bool { return r.wouldCrash(job, p) })
 		r.outcome.SkippedWires += planned - len(job.Damaged)
 	}
 	return queue

@@ -140,7 +140,7 @@ func (r *runner) try(ctx context.Context, round []Job) error {
 		}
 	}
 	for len(jobs) > 0 {
-		answers, err := r.target.Run(ctx, jobs)
+		answers, err := r.run(ctx, jobs)
 		if err != nil {
 			return err
 		}

@@ -1,10 +1,12 @@
 package diff
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"example.com/abicheck/internal/common/protocol"
+	"example.com/abicheck/internal/common/suite"
 	"example.com/abicheck/model"
 )
 
@@ -42,16 +44,17 @@ func inVariant(name string, o Observation) string { return name + ":" + hyphenat
 // was returns the status that the stance records for an observation, or nothing.
 func (s *stance) was(job *Job, o Observation) Status {
 	name := choiceName(job, o)
-	has := func(list string) bool {
-		names := strings.Fields(list)
-		return slices.Contains(names, name) || slices.Contains(names, inVariant(name, o))
-	}
-	switch {
-	case name == "":
+	if name == "" {
 		return ""
-	case has(s.Accepts):
+	}
+	return cmp.Or(s.statusOf(inVariant(name, o)), s.statusOf(name))
+}
+
+func (s *stance) statusOf(word string) Status {
+	switch {
+	case slices.Contains(strings.Fields(s.Accepts), word):
 		return Answered
-	case has(s.Refuses):
+	case slices.Contains(strings.Fields(s.Refuses), word):
 		return Refused
 	}
 	return ""
@@ -79,14 +82,34 @@ func (s *stance) wireNames() (names []string) {
 	return names
 }
 
+// withSilentWays adds the ways that the stance names and the answer lacks. An adapter leaves out a way that agrees
+// with its usual one.
+func (s *stance) withSilentWays(r result, allowed Answer) Answer {
+	for word := range strings.FieldsSeq(s.Accepts + " " + s.Refuses) {
+		name, way, _ := strings.Cut(word, ":")
+		isIn := func(variant string) func(Observation) bool {
+			return func(o Observation) bool { return choiceName(r.job, o) == name && hyphenated(o.Variant) == variant }
+		}
+		usual := slices.IndexFunc(allowed, isIn(""))
+		diverges := slices.ContainsFunc(r.found, func(d *Divergence) bool { return choiceName(r.job, d.Seen) == name })
+		if usual >= 0 && !diverges && !slices.ContainsFunc(allowed, isIn(way)) {
+			silent := allowed[usual]
+			silent.Variant = way
+			allowed = append(allowed, silent)
+		}
+	}
+	return allowed
+}
+
 // changes returns the answers that are allowed, and are not the stance's.
 func (s *stance) changes(r result, answer Answer) (found []*Divergence) {
-	for _, o := range answer {
+	allowed := slices.DeleteFunc(slices.Clone(answer), func(o Observation) bool {
+		isSame := func(a Observation) bool { return a.sharesQuestion(o) && a.Variant == o.Variant }
+		return !slices.ContainsFunc(r.agreed, isSame)
+	})
+	for _, o := range s.withSilentWays(r, allowed) {
 		was := s.was(r.job, o)
-		isAllowed := slices.ContainsFunc(r.agreed, func(a Observation) bool {
-			return a.Check == o.Check && a.Index == o.Index && a.Variant == o.Variant
-		})
-		if was == "" || was == o.Status || !isAllowed {
+		if was == "" || was == o.Status {
 			continue
 		}
 		d := &Divergence{Job: *r.job, Check: o.Check, Symptom: nowAccepted, Seen: o}
@@ -114,9 +137,12 @@ type stanceSite struct {
 
 func siteOfChoice(job *Job, name string, accepted bool) stanceSite {
 	site := stanceSite{name: name, outermost: job.Type.Kind, accepted: accepted}
-	if !job.IsRoundTrip() {
+	switch {
+	case job.Origin == suite.OfDamagedLists: // these are chosen already
+		site.site = job.Site() + job.dataText()
+	case job.Op != "":
 		site.site = job.Site()
-	} else if !job.Type.Kind.IsAtom() { // each width is tried alone, and one of each kind inside other types
+	case !job.Type.Kind.IsAtom(): // each width is tried alone, and one of each kind inside other types
 		site.name = strings.TrimRight(name, "0123456789")
 	}
 	return site
@@ -140,39 +166,59 @@ func stancesOf(results []result, earlier []*stance) (all []*stance) {
 		if len(name.Type)+len(name.Value) > maxStanceText {
 			continue
 		}
-		var accepts, refuses []string
-		for _, o := range r.agreed {
-			choice := choiceName(r.job, o)
-			if choice == "" {
-				continue
-			}
-			site := siteOfChoice(r.job, choice, o.Status == Answered)
-			if r.isSplit(o) {
-				site.name, choice = inVariant(site.name, o), inVariant(choice, o)
-			}
-			wasListed := byCase[name] != nil && byCase[name].was(r.job, o) != ""
-			if seen[site] && !wasListed {
-				continue
-			}
-			seen[site] = true
-			if o.Status == Answered {
-				accepts = append(accepts, choice)
-			} else {
-				refuses = append(refuses, choice)
+		// A wire is listed with all its variants or not at all, since one that is not named counts as the usual way.
+		choices, isWanted := r.choices(), map[string]bool{}
+		for _, c := range choices {
+			wasListed := byCase[name] != nil && byCase[name].was(r.job, c.Observation) != ""
+			if wasListed || !seen[c.site] {
+				isWanted[c.name], seen[c.site] = true, true
 			}
 		}
-		if accepts != nil || refuses != nil {
-			all = append(all, &stance{name, sortedWords(accepts), sortedWords(refuses)})
+		words := map[Status][]string{}
+		for _, c := range choices {
+			if isWanted[c.name] {
+				words[c.Status] = append(words[c.Status], c.word)
+			}
+		}
+		if len(words) > 0 {
+			all = append(all, &stance{name, sortedWords(words[Answered]), sortedWords(words[Refused])})
 		}
 	}
 	return all
 }
 
-// isSplit reports whether another variant gave another sort of answer to the same question.
-func (r result) isSplit(o Observation) bool {
-	isSame := func(other Observation) bool { return other.Check == o.Check && other.Index == o.Index }
-	return slices.ContainsFunc(r.found, func(d *Divergence) bool { return isSame(d.Seen) }) ||
-		slices.ContainsFunc(r.agreed, func(other Observation) bool { return isSame(other) && other.Status != o.Status })
+// A choice is an answer where another would have been as right.
+type choice struct {
+	Observation
+	// word is the name as a stance has it, with the variant if that is needed.
+	name, word string
+	site       stanceSite
+}
+
+func (r result) choices() (all []choice) {
+	for _, o := range r.agreed {
+		name := choiceName(r.job, o)
+		if name == "" {
+			continue
+		}
+		c := choice{o, name, name, siteOfChoice(r.job, name, o.Status == Answered)}
+		if r.needsVariant(o) {
+			c.word, c.site.name = inVariant(name, o), inVariant(c.site.name, o)
+		}
+		all = append(all, c)
+	}
+	return all
+}
+
+// needsVariant reports whether the bare name would say something wrong. It speaks for every variant that is not
+// named, so it goes to a library's usual way, or to a compiler whose variants agree.
+func (r result) needsVariant(o Observation) bool {
+	if slices.ContainsFunc(r.found, func(d *Divergence) bool { return o.sharesQuestion(d.Seen) }) {
+		return true
+	}
+	return o.Variant != "" && slices.ContainsFunc(r.agreed, func(other Observation) bool {
+		return o.sharesQuestion(other) && other.Status != o.Status
+	})
 }
 
 func sortedWords(words []string) string {

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -67,7 +68,8 @@ type Reproduction struct {
 //	EncodeEvent            CheckEvent, with Topics, and the data in Wire
 //	EncodeFilter           CheckEvent, with the filter in Topics
 //	DecodeEvent, DecodeLog CheckEvent, with a Value of the task's Decoded type, and CheckPolicy of each damaged wire
-//	any other              CheckDecode with a Value if it Reads, and else CheckEncode with the Wire
+//	any other              CheckEncode with the Wire, unless it Reads: then CheckDecode with a Value, and
+//	                       CheckPolicy of each damaged wire
 type Job struct {
 	suite.Task
 	suite.Expected
@@ -89,8 +91,11 @@ func (j Job) typeText() string {
 	if j.Op == protocol.Selector || j.Entry != nil {
 		return j.Notation()
 	}
-	return j.Node.Codec().Dialect().Format(j.Type)
+	return j.dataText()
 }
+
+// dataText prints the type of what is encoded, without any entry around it.
+func (j Job) dataText() string { return j.Node.Codec().Dialect().Format(j.Type) }
 
 func (j Job) valueText() string {
 	switch {
@@ -117,6 +122,18 @@ var doing = map[protocol.Op]string{
 	protocol.EncodeResult: "Encoding the result of", protocol.DecodeResult: "Decoding the result of",
 	protocol.EncodeError: "Encoding the revert data of", protocol.DecodeError: "Decoding the revert data of",
 	protocol.EncodeDeploy: "Encoding the arguments of",
+}
+
+// listWords says what an operation decodes a list from.
+func listWords(op protocol.Op) string {
+	if op.ReadsLog() {
+		return "a log"
+	}
+	return cmp.Or(map[protocol.Op]string{
+		protocol.Arguments: "an argument list", protocol.DecodeCall: "a call",
+		protocol.DecodeResult: "return data", protocol.DecodeError: "revert data",
+		protocol.DecodeNamed: "named arguments", protocol.DecodeObject: "arguments that are read by name",
+	}[op], string(op))
 }
 
 // Doing is the subject of a sentence about a job that is no round trip.
@@ -160,6 +177,11 @@ type Observation struct {
 	Topics  []protocol.Bytes
 	Value   *model.Value
 	Message string
+}
+
+// sharesQuestion reports whether two observations of a job answer the same question.
+func (o Observation) sharesQuestion(other Observation) bool {
+	return o.Check == other.Check && o.Index == other.Index
 }
 
 // A Status is how a check ended. Those other than Answered are also symptoms.

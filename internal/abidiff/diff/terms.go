@@ -31,7 +31,9 @@ func symptomNamed(name string) (Status, bool) {
 }
 
 // hyphenated makes one word of a keyword or a variant, which are stable but may have spaces.
-func hyphenated(text string) string { return strings.NewReplacer(", ", "/", " ", "-").Replace(text) }
+func hyphenated(text string) string {
+	return strings.Join(strings.Fields(strings.ReplaceAll(text, ", ", "/")), "-")
+}
 
 func keyword(text string) term { return term{hyphenated(text), text} }
 

@@ -29,8 +29,11 @@ const (
 )
 
 const (
-	argumentsTrait = "arguments"
-	zeroSizeTrait  = "zero-size"
+	argumentsTrait   = "arguments"
+	zeroSizeTrait    = "zero-size"
+	laterBranchTrait = "later-branch"
+	// noneSuffix ends the trait of a count that is 0. No larger case keeps that.
+	noneSuffix = ":0"
 )
 
 // counts are the lower bounds that traits give for a length.
@@ -115,7 +118,7 @@ func (s traits) addValue(n *model.Node, v *model.Value) {
 	case t.Kind.IsAtom():
 		s.addAtom(t, v)
 	case t.Kind.IsChoice() && v.Choice > 0:
-		s["later-branch"] = ofShape
+		s[laterBranchTrait] = ofShape
 	case t.Kind.IsList() || t.Kind == model.Tuple:
 		s.addCount(kindOf(t).name+":items", len(v.Items), ofShape)
 	}
@@ -133,7 +136,7 @@ func itemNode(n *model.Node, v *model.Value, i int) *model.Node {
 
 func (s traits) addCount(things string, n int, about aspect) {
 	if n == 0 {
-		s[things+":0"] = about
+		s[things+noneSuffix] = about
 	}
 	for _, least := range counts {
 		if n >= least {

@@ -53,29 +53,42 @@ func (t triggers) mask(d *Divergence) bool {
 		return false
 	}
 	if d.scope() == siteScope {
-		read := d.asDecoding()
-		return read != nil && t.mask(read)
+		return t.maskReading(d)
 	}
-	has := detailedTraits(d.Job)
-	return !slices.ContainsFunc(d.triggerKeys(), func(key string) bool { return !has.hasAny(t[key]) })
+	return t.areAllIn(detailedTraits(d.Job), d.triggerKeys())
 }
 
-// asDecoding restates a wrong value from a damaged wire as the decoding of the value that the wire does hold. That
-// may have a trigger which the case lacks, since a changed offset can lead to another branch. It is nil for any other
-// divergence.
-func (d *Divergence) asDecoding() *Divergence {
-	if d.Damaged() == nil || d.Job.Op != "" || d.Symptom != wrongValue {
-		return nil
-	}
-	v, err := modelDecode(d.Job.Node, d.Damaged().Wire, model.Lenient)
-	if err != nil {
-		return nil
-	}
-	read := &Divergence{Job: d.Job, Check: CheckDecode, Symptom: wrongValue, Variants: d.Variants,
-		Seen: Observation{Check: CheckDecode, Variant: d.Seen.Variant}}
-	read.Job.Value = *v
-	return read
+func (t triggers) areAllIn(has traits, keys []string) bool {
+	return !slices.ContainsFunc(keys, func(key string) bool { return !has.hasAny(t[key]) })
 }
+
+// maskReading reports whether a damaged wire holds something that the decoder always gets wrong. The case itself may
+// lack that, since a changed offset or tag can lead to another branch.
+func (t triggers) maskReading(d *Divergence) bool {
+	if d.Damaged() == nil || !d.Job.IsRoundTrip() {
+		return false
+	}
+	asDecoding := &Divergence{Check: CheckDecode, Seen: d.Seen, Variants: d.Variants}
+	return slices.ContainsFunc(d.Damaged().Readings(d.Job.Node), func(reading suite.Reading) bool {
+		return t.areAllIn(traitsOfReading(d.Job, reading), asDecoding.triggerKeys())
+	})
+}
+
+// traitsOfReading has at least the nodes that were read, where a length that is far too large leaves no value.
+func traitsOfReading(job Job, reading suite.Reading) traits {
+	has := traits{}
+	if reading.Value != nil {
+		job.Value = *reading.Value
+		has = detailedTraits(job)
+	}
+	for _, visit := range reading.Trace.Visits {
+		has[onPath(visit.Node.Type())] = ofDetail
+	}
+	return has
+}
+
+// onPath names the trait of a case whose value goes through such a node, and does not only have it in its type.
+func onPath(t *model.Type) string { return "value:" + kindOf(t).name }
 
 func (s traits) hasAny(sets []string) bool {
 	return slices.ContainsFunc(sets, func(set string) bool { return s.hasAll(strings.Fields(set)) })
@@ -189,7 +202,7 @@ func detailedTraits(job Job) traits {
 // addPath is told whether other members come after the node.
 func (s traits) addPath(n *model.Node, v *model.Value, isFollowed bool) {
 	t := n.Type()
-	s["value:"+kindOf(t).name] = ofDetail
+	s[onPath(t)] = ofDetail
 	if t.Kind.IsChoice() && isFollowed {
 		s.addCount("followed-branch:padding", suite.Padding(n, v), ofDetail)
 	}
@@ -198,7 +211,7 @@ func (s traits) addPath(n *model.Node, v *model.Value, isFollowed bool) {
 		if t.Kind.IsList() && part.Frame().Dynamic {
 			s["value:dynamic-element"] = ofDetail
 		}
-		if t.Kind == model.Enum { // its tag hashes the whole type of its payload
+		if isTagged := t.Kind == model.Enum && len(t.Parts) > 1; isTagged { // the tag hashes its payload's whole type
 			for _, sort := range sortsIn(part.Type()) {
 				s["payload:"+sort] = ofDetail
 			}
@@ -207,12 +220,10 @@ func (s traits) addPath(n *model.Node, v *model.Value, isFollowed bool) {
 	}
 }
 
-// sortsIn names the constructors in a type. A choice between two empty branches is a sort of its own, since a
-// compiler may take it for a bool.
+// sortsIn names the constructors in a type. A flag is a sort of its own.
 func sortsIn(t *model.Type) (sorts []string) {
 	suite.Has(t, func(part *model.Type) bool {
-		hasPayload := slices.ContainsFunc(part.Parts, func(p *model.Type) bool { return p.Kind != model.Unit })
-		if part.Kind.IsChoice() && len(part.Parts) == 2 && !hasPayload {
+		if suite.IsFlag(part) {
 			sorts = append(sorts, "flag")
 		}
 		if !part.Kind.IsAtom() {

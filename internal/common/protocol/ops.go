@@ -50,6 +50,9 @@ func (op Op) Reads() bool {
 	return op.Finds() || slices.Contains([]Op{DecodeEvent, DecodeNamed, DecodeObject, DecodeResult}, op)
 }
 
+// DecodesList reports whether the operation gives a decoder the wire of a list, which may therefore be damaged.
+func (op Op) DecodesList() bool { return op == Arguments || op.Reads() }
+
 // Finds reports whether only the bytes say which entry is meant, so that the answer also names it.
 func (op Op) Finds() bool { return op == DecodeCall || op == DecodeError || op == DecodeLog }
 

@@ -14,6 +14,12 @@ type item struct {
 	inputs, outputs *model.Type
 }
 
+// The subjects of an entry that is the whole ABI, and of a function that has only outputs.
+const (
+	aloneSubject   = "alone"
+	outputsSubject = "outputs"
+)
+
 // entryKinds has the kinds of entry that have inputs, with the operations on each.
 var entryKinds = []struct {
 	kind model.EntryKind
@@ -82,7 +88,7 @@ func (s *Suite) wholeABIs() (tasks []Task) {
 	for _, k := range entryKinds {
 		for _, list := range lists {
 			it := newItem(k.kind, "f", list)
-			tasks = append(tasks, it.tasks(k.ops, "alone", it.entry)...)
+			tasks = append(tasks, it.tasks(k.ops, aloneSubject, it.entry)...)
 		}
 		it := newItem(k.kind, "f", plain)
 		// A contract has one constructor.
@@ -202,7 +208,7 @@ func results(lists []*model.Type) (tasks []Task) {
 		it := newItem(model.FunctionEntry, "f", tupleOf())
 		it.outputs, it.entry.Outputs = outputs, protocol.Parameters(outputs)
 		ops := []protocol.Op{protocol.EncodeResult, protocol.DecodeResult}
-		tasks = append(tasks, it.tasks(ops, "outputs", it.entry)...)
+		tasks = append(tasks, it.tasks(ops, outputsSubject, it.entry)...)
 	}
 	return tasks
 }

@@ -16,20 +16,40 @@ type Defect struct {
 // Further returns the other damages that a lenient decoder meets in the damaged wire's wire. A changed offset or length
 // makes it read words that were written for other nodes, so an address may be read as a dirty uint8.
 func (p DamagedWire) Further(n *model.Node) (found []Defect) {
-	decoder := model.Decoder{Policy: model.Lenient, Work: WireWork, Trace: &model.Trace{}}
-	_, _ = decoder.Decode(n, p.Wire) // what it read before any refusal counts too
-	for _, s := range decoder.Trace.Spans {
-		isInWire := s.Start >= 0 && s.Start+s.Len <= len(p.Wire)
-		if !isInWire {
-			continue
-		}
-		defect := Defect{damageOf(decoder.Trace, s, p.Wire), sortOf(decoder.Trace.Visits[s.Visit].Node)}
-		isOther := defect.Damage != "" && defect.Damage != p.Damage
-		if isOther && !slices.Contains(found, defect) {
-			found = append(found, defect)
+	for _, reading := range p.Readings(n) {
+		trace := reading.Trace
+		for _, s := range trace.Spans {
+			isInWire := s.Start >= 0 && s.Start+s.Len <= len(p.Wire)
+			if !isInWire {
+				continue
+			}
+			defect := Defect{damageOf(trace, s, p.Wire), sortOf(trace.Visits[s.Visit].Node)}
+			isOther := defect.Damage != "" && defect.Damage != p.Damage
+			if isOther && !slices.Contains(found, defect) {
+				found = append(found, defect)
+			}
 		}
 	}
 	return found
+}
+
+// A Reading is the way of a lenient decoder through a wire. Value is nil if it did not get to the end.
+type Reading struct {
+	Trace *model.Trace
+	Value *model.Value
+}
+
+// wrapsLeniently checks no word, and takes a huge offset to point backwards, as code on the EVM does.
+var wrapsLeniently = model.SolcorePolicy.Allow(model.BoolWord)
+
+// Readings returns the ways through the wire of a decoder whose positions wrap at 2^256, and of one whose do not.
+func (p DamagedWire) Readings(n *model.Node) (all []Reading) {
+	for _, policy := range []model.Policy{model.Lenient, wrapsLeniently} {
+		decoder := model.Decoder{Policy: policy, Work: WireWork, Trace: &model.Trace{}}
+		v, _ := decoder.Decode(n, p.Wire) // what it read before any refusal counts too
+		all = append(all, Reading{decoder.Trace, v})
+	}
+	return all
 }
 
 // hugeBits is the width of the largest offset or length that is not huge.

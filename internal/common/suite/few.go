@@ -12,8 +12,8 @@ import (
 // fewDepth is the depth of the induction steps from which a compiler's cases are chosen.
 const fewDepth = 2
 
-// Few returns the round trips for a target to which each type is dear, with Solcore's packing. It has each main atom
-// alone, and for each [situation] the smallest wanted case that has it. A large case is dropped again if the others
+// Few returns the round trips for a target to which each type is dear. It has each main atom alone,
+// and for each [situation] the smallest wanted case that has it. A large case is dropped again if the others
 // have all its situations.
 func (s *Suite) Few(ctx context.Context, wanted func(Task) bool) ([]Task, error) {
 	steps, err := s.Cover(ctx, fewDepth)
@@ -24,7 +24,7 @@ func (s *Suite) Few(ctx context.Context, wanted func(Task) bool) ([]Task, error)
 	candidates = slices.DeleteFunc(candidates, func(t Task) bool { return !wanted(t) || t.ZeroSize() })
 	sortBySize(candidates)
 	chosen := slices.Concat(roundTrips(s.atomsAlone()), s.chooseByCover(candidates))
-	return slices.Concat(from(OfSteps, chosen), from(OfPacking, s.concatenations())), nil
+	return from(OfSteps, chosen), nil
 }
 
 func (s *Suite) atomsAlone() (cases []enum.Case) {
@@ -97,6 +97,8 @@ type situation struct {
 	nested                bool
 	parent                model.Kind
 	afterOne, beforeOther bool
+	// isFlag is set for a choice that has only its tag, inside another choice.
+	isFlag bool
 	// wideElements is set for a list whose elements take several words of its head.
 	wideElements bool
 	// beforeOffset is set if a dynamic member follows padding or wide elements. Its offset must count them. A compiler
@@ -106,6 +108,13 @@ type situation struct {
 
 // isUntagged reports whether t is an enum of one constructor. It has no tag, so it cannot stand for other enums.
 func isUntagged(t *model.Type) bool { return t.Kind == model.Enum && len(t.Parts) == 1 }
+
+// IsFlag reports whether t is a choice between two empty branches. It has the wires of a bool, so a compiler may
+// take it for one.
+func IsFlag(t *model.Type) bool {
+	hasPayload := slices.ContainsFunc(t.Parts, func(p *model.Type) bool { return p.Kind != model.Unit })
+	return t.Kind.IsChoice() && len(t.Parts) == 2 && !hasPayload
+}
 
 // several stands for every count from two up.
 const several = 2
@@ -127,6 +136,7 @@ func situationsOf(n *model.Node, v *model.Value) (found []situation) {
 		if isByteString(part.Type()) {
 			place.kind = model.Bytes
 		}
+		place.isFlag = t.Kind.IsChoice() && IsFlag(part.Type())
 		if isProduct := t.Kind == model.Pair || t.Kind == model.Tuple; isProduct {
 			place.afterOne, place.beforeOther = i > 0, i == 0 && len(v.Items) > 1
 		}

@@ -16,8 +16,10 @@ type naming struct {
 
 func letter(i int) string { return string(rune('a' + i)) }
 
+const inOrderSubject = "in-order"
+
 var namings = []naming{
-	{"in-order", func(i, _ int) string { return letter(i) }},
+	{inOrderSubject, func(i, _ int) string { return letter(i) }},
 	{"out-of-order", func(i, n int) string { return letter(n - 1 - i) }},
 	{"unnamed", func(_, _ int) string { return "" }},
 	{"partly-named", func(i, _ int) string { return []string{letter(i), ""}[i%2] }},

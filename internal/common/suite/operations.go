@@ -9,7 +9,15 @@ import (
 	"example.com/abicheck/model"
 )
 
-// operations returns the tasks that are more than one value's round trip.
+// Operations returns the standard tasks that are more than one value's round trip. dear is as in a [Selection].
+func (s *Suite) Operations(dear bool) []Task {
+	if dear {
+		return slices.Concat(from(OfPacking, s.concatenations()), s.operations(true))
+	}
+	return slices.Clone(s.standardOperations())
+}
+
+// operations makes Solidity's tasks that are more than one value's round trip.
 func (s *Suite) operations(dear bool) []Task {
 	if !s.Codec.Dialect().IsSolidity() {
 		return nil
@@ -20,7 +28,7 @@ func (s *Suite) operations(dear bool) []Task {
 		tasks = endsOfSubjects(tasks)
 	}
 	return slices.Concat(from(OfCombinations, s.shortLists()), tasks, from(OfRanges, s.outOfRange()),
-		from(OfCostlyWires, s.costly()))
+		from(OfDamagedLists, s.damagedLists(dear)), from(OfCostlyWires, s.costly()))
 }
 
 // endsOfSubjects keeps the first and the last task of each operation on each subject.

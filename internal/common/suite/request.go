@@ -2,8 +2,10 @@ package suite
 
 import (
 	"encoding/json"
+	"slices"
 
 	"example.com/abicheck/internal/common/protocol"
+	"example.com/abicheck/model"
 )
 
 // Request returns the task's request, without an ID. For a round trip it is the one that encodes.
@@ -44,6 +46,14 @@ func (t Task) DecodeRequest(e Expected, wire []byte) protocol.Request {
 	}
 	r.Wire = new(protocol.Bytes(wire))
 	return r
+}
+
+// Sent returns the bytes that carry one of the task's damaged wires. A call and revert data keep their selector.
+func (t Task) Sent(e Expected, damaged DamagedWire) []byte {
+	if t.Op.HasSelector() {
+		return slices.Concat(e.Wire[:len(model.Selector{})], damaged.Wire)
+	}
+	return damaged.Wire
 }
 
 func (t Task) typed(e Expected, op string) protocol.Request {

@@ -74,6 +74,7 @@ const (
 	OfNames        Origin = "names"
 	OfWholeABIs    Origin = "whole-abis"
 	OfRanges       Origin = "ranges"
+	OfDamagedLists Origin = "damaged-lists"
 	OfCostlyWires  Origin = "costly-wires"
 )
 
@@ -164,7 +165,7 @@ func (s *Suite) Tasks(ctx context.Context, selection Selection, wanted func(Task
 		tasks, err = s.systematic(ctx, selection.Depth, selection.Dear)
 	case selection.Dear:
 		tasks, err = s.Few(ctx, isWanted)
-		tasks = slices.Concat(tasks, s.operations(true))
+		tasks = slices.Concat(tasks, s.Operations(true))
 	default:
 		tasks, err = s.systematic(ctx, standardDepth, false)
 		combinations := s.Combinations()
@@ -201,7 +202,7 @@ func (s *Suite) systematic(ctx context.Context, depth int, dear bool) ([]Task, e
 		short := slices.DeleteFunc(steps, func(c enum.Case) bool { return c.Type.Nodes() > listNodes })
 		tasks = slices.Concat(tasks, from(OfSteps, asLists(short)), from(OfText, roundTrips(s.texts())))
 	}
-	tasks = slices.DeleteFunc(append(tasks, s.operations(dear)...), func(t Task) bool {
+	tasks = slices.DeleteFunc(append(tasks, s.Operations(dear)...), func(t Task) bool {
 		return t.Op == "" && t.Type.Depth() > depth
 	})
 	sortBySize(tasks)

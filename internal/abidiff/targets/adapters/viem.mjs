@@ -71,7 +71,12 @@ const wrapped = ({ parameters }, result) => ({ list: parameters.length === 1 ? [
 
 /** @type {Record<string, (call: Call) => {found?: string, list: unknown}>} */
 const waysToALog = {
-  'strict: false': (call) => described(viem.decodeEventLog({ ...logOf(call), strict: false })),
+  'strict: false'(call) {
+    const event = described(viem.decodeEventLog({ ...logOf(call), strict: false }));
+    // Its docs say that it leaves out what it cannot decode, so that is how it refuses.
+    if (!event.list && call.parameters.length > 0) throw new Error('it left the arguments out');
+    return event;
+  },
   parseEventLogs(call) {
     const { abi, ...log } = logOf(call);
     const [event] = viem.parseEventLogs({ abi, logs: [/** @type {viem.Log} */ (log)] });
