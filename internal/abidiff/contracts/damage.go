@@ -376,7 +376,7 @@ func (t *trial) explainReading(f *Finding, b *baseline, l layer, d damaged, othe
 		}
 	}
 	f.Parting = t.errors.firstDifference(b.Outcome, other.Outcome)
-	f.Detail = "It succeeds, and does not act as on any value that a named decoder reads from the wire."
+	f.Detail = "The call succeeds, and its outcome matches none of the values that known decoders read from this wire."
 	switch {
 	case f.Parting == nil:
 		f.Read = t.arguments().format(&b.value)

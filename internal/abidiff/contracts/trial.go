@@ -254,8 +254,8 @@ func (t *trial) status(succeeds bool, untaken []evm.Edge) (Status, string) {
 	if len(places) > maxPlaces {
 		places = append(places[:maxPlaces], "...")
 	}
-	reason := fmt.Sprintf("no call that succeeds took %s out of a branch (pc %s)",
-		markup.Count(len(untaken), "way"), strings.Join(places, ", "))
+	reason := fmt.Sprintf("no successful call took %s of a branch (pc %s)",
+		markup.Count(len(untaken), "side"), strings.Join(places, ", "))
 	if t.firstSample(t.succeedsInFull) == nil && t.furthestFailure != nil {
 		reason += "; with no empty array or byte string it " + t.lastingFailure
 	}

@@ -298,7 +298,7 @@ func (r *Report) leniencies() markup.Section {
 func foldWidths(entries []ProfileEntry) []ProfileEntry {
 	seen := map[string]bool{}
 	return slices.DeleteFunc(entries, func(e ProfileEntry) bool {
-		key := fmt.Sprint(e.Form, strings.TrimRight(e.Where, "0123456789"), e.Accepted, e.Model == e.Returned)
+		key := fmt.Sprint(e.site.ofAnyWidth(), e.Accepted, e.Model == e.Returned)
 		isRepeat := seen[key]
 		seen[key] = true
 		return isRepeat

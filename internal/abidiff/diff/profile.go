@@ -3,6 +3,7 @@ package diff
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"example.com/abicheck/internal/common/markup"
 	"example.com/abicheck/internal/common/protocol"
@@ -40,6 +41,15 @@ type profileSite struct {
 	name, task            string
 	isZeroSize, isOfLists bool
 }
+
+// ofAnyWidth is the same for uint8 and uint16.
+func (s profileSite) ofAnyWidth() profileSite {
+	s.name = withoutWidth(s.name)
+	return s
+}
+
+// withoutWidth takes the name of a damaged wire, which ends in the sort of node that is changed.
+func withoutWidth(name string) string { return strings.TrimRight(name, "0123456789") }
 
 // A Reading is what a target made of one damaged wire. Type and Wire identify it across targets.
 type Reading struct {

@@ -143,7 +143,7 @@ func siteOfChoice(job *Job, name string, accepted bool) stanceSite {
 	case job.Op != "":
 		site.site = job.Site()
 	case !job.Type.Kind.IsAtom(): // each width is tried alone, and one of each kind inside other types
-		site.name = strings.TrimRight(name, "0123456789")
+		site.name = withoutWidth(name)
 	}
 	return site
 }
