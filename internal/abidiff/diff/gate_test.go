@@ -1,7 +1,9 @@
 package diff_test
 
 import (
+	"context"
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -157,6 +159,31 @@ func TestACompilersListHoldsOnOtherSeedsAndHidesNoNewBug(t *testing.T) {
 	buggy.Sum = fault("cursor-in-padding").Sum
 	if r := run(buggy, few, o); r.Verdict != diff.Diverges {
 		t.Error("a second bug is hidden")
+	}
+}
+
+// recording keeps the cases of each call of Run, which a compiler would make one contract of.
+type recording struct {
+	dear
+	calls *[]string
+}
+
+func (r recording) Run(ctx context.Context, jobs []diff.Job) ([]diff.Answer, error) {
+	*r.calls = append(*r.calls, fmt.Sprint(jobs))
+	return r.dear.Run(ctx, jobs)
+}
+
+func TestACompilerGetsTheListsCasesInTheSameContractOnAnyRun(t *testing.T) {
+	t.Parallel()
+	target := recording{dear{changed()}, new([]string)}
+	written := ofTypes("bool", "bytes[]", "address", "int8")
+	o := listOf(t, target, written)
+	lastCall := func(tasks []suite.Task) string {
+		report(t, target, tasks, o)
+		return (*target.calls)[len(*target.calls)-1]
+	}
+	if with, without := lastCall(written[:1]), lastCall(ofTypes("uint24")); with != without {
+		t.Errorf("%s, and with one of them in the run %s", without, with)
 	}
 }
 

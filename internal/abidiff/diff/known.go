@@ -14,6 +14,8 @@ package diff
 // of earlier formats are turned into this one (migrate.go).
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -75,7 +77,7 @@ func ParseKnown(data []byte, target Info) (known Known, err error) {
 	var header knownHeader
 	switch err = json.Unmarshal(data, &header); {
 	case err != nil:
-		return known, fmt.Errorf("not a list of known divergences: %w", err)
+		return known, notJSON(data, err)
 	case header.Format == 0:
 		return known, errors.New("not a list of known divergences: --write-known makes one")
 	case header.Format < 0 || header.Format > knownFormat:
@@ -98,7 +100,27 @@ func ParseKnown(data []byte, target Info) (known Known, err error) {
 	if slices.Contains(known.Wires, nil) {
 		return known, errors.New(`"wires" has a null`)
 	}
-	return known, known.Triggers.check()
+	declarable := Info{Ops: protocol.Ops()}.declared()
+	return known, cmp.Or(known.Triggers.check(), checkWords("declares", known.Declares, declarable),
+		checkWords("damages", known.Damages, Options{}.whereToDamage()))
+}
+
+// checkWords refuses a word that is misspelt, since it would pass for a check that the target or the list lacks.
+func checkWords(field, words string, allowed []string) error {
+	for word := range strings.FieldsSeq(words) {
+		if !slices.Contains(allowed, word) {
+			return fmt.Errorf("%q has %.40q, which this release does not know", field, word)
+		}
+	}
+	return nil
+}
+
+// notJSON names the line of a mistake, since lists are long and people edit and merge them.
+func notJSON(data []byte, err error) error {
+	if syntax, isSyntax := errors.AsType[*json.SyntaxError](err); isSyntax && len(data) > 0 {
+		err = fmt.Errorf("line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
+	}
+	return fmt.Errorf("not a list of known divergences: %w", err)
 }
 
 var errNoID = errors.New("it has no id")

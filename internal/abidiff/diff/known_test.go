@@ -3,6 +3,7 @@ package diff_test
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -70,9 +71,13 @@ func TestARegressionBehindAKnownEntryFails(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
+			isNamed := func(op protocol.Op) bool { return strings.Contains(string(op), name) }
+			isOfOp := slices.ContainsFunc(protocol.Ops(), isNamed)
 			tasks := slices.DeleteFunc(slices.Clone(small()), func(task suite.Task) bool {
-				return task.Op != "" && !strings.Contains(string(task.Op), name) ||
-					task.Type.Nodes() > 2 && task.Op == ""
+				if isOfOp {
+					return !isNamed(task.Op)
+				}
+				return task.Op != "" || task.Type.Nodes() > 2
 			})
 			o := listOf(t, changed(c[0]), tasks)
 			r := report(t, changed(c[0]), tasks, o)
@@ -141,9 +146,15 @@ func TestWhatIsNoListIsRefused(t *testing.T) {
 		`{"abidiffKnown": 3, "target": "local", "triggers": {"encode": [" "]}}`,
 		`{"abidiffKnown": 3, "target": "local", "wires": [null]}`,
 		`{"abidiffKnown": 3, "target": "local", "answers": 7}`,
+		`{"abidiffKnown": 3, "target": "local", "declares": "packed selecter"}`,
+		`{"abidiffKnown": 3, "target": "local", "damages": "encode-call"}`,
 		edit("[", "[null,"), edit(`"type"`, `"covers": {"atoms": ["string"]}, "t"`)} {
 		if _, err := diff.ParseKnown([]byte(bad), changed().Info()); err == nil {
 			t.Errorf("%s is accepted", bad)
 		}
+	}
+	merged := edit("\t{\"id\": \"policy", "<<<<<<< HEAD\n\t{\"id\": \"policy")
+	if _, err := diff.ParseKnown([]byte(merged), changed().Info()); !strings.Contains(fmt.Sprint(err), "line 5:") {
+		t.Errorf("a conflict's marker gives %v", err)
 	}
 }

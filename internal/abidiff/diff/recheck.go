@@ -15,8 +15,8 @@ import (
 type recheck struct {
 	entries []*knownEntry
 	stances []*stance
-	// isPlanned is set once a job has the case.
-	isPlanned bool
+	// isInRun is set if one of the run's own jobs has the case.
+	isInRun bool
 }
 
 // A standing is what became of an entry's smallest case.
@@ -64,45 +64,54 @@ func (r *runner) recheckOf(job *Job) *recheck {
 }
 
 // planRechecks gives the run's own jobs the damaged wires that the list needs, and returns jobs for its other cases.
-func (r *runner) planRechecks(queue []Job) (extra []Job) {
+func (r *runner) planRechecks(queue []Job) []Job {
 	names := r.listRechecks()
 	for i := range queue {
 		if c := r.recheckOf(&queue[i]); c != nil {
+			c.isInRun = true
 			c.prepare(&queue[i])
 		}
 	}
-	var tasks []suite.Task
-	// A name does not say all of another operation's task, so that is looked for among the standard ones.
-	needs := map[protocol.Op]bool{}
-	for _, name := range names {
-		switch {
-		case r.rechecks[name].isPlanned:
-		case name.Op == "" || name.Op == protocol.Arguments:
-			if task, err := r.parseTask(name); err == nil { // if not, the report says that it was not run
-				tasks = append(tasks, task)
-			}
-		default:
-			needs[name.Op] = true
-		}
+	missing := slices.DeleteFunc(slices.Clone(names), func(name caseName) bool { return r.rechecks[name].isInRun })
+	// A random run has a few of the list's cases by chance. If a compiler gets those again with the rest, their
+	// contract is the same on every seed, and comes from the cache.
+	if lacksMost := 2*len(missing) > len(names); r.info.Compiler && lacksMost {
+		missing = names
 	}
-	if len(needs) > 0 {
-		isUnneeded := func(t suite.Task) bool { return !needs[t.Op] }
-		tasks = append(tasks, slices.DeleteFunc(r.suite.Operations(r.info.Compiler), isUnneeded)...)
-	}
-	for _, task := range tasks {
-		job, err := NewJob(r.suite, task)
-		isLeftOut := err != nil || !r.takes(task) || r.SkipZeroSize && task.ZeroSize()
-		if !isLeftOut && r.recheckOf(&job) != nil && !r.recheckOf(&job).isPlanned {
-			extra = append(extra, job)
-		}
-	}
-	compiles := slices.DeleteFunc(slices.Clone(extra), r.failedToCompile)
-	extra = append(compiles, slices.DeleteFunc(extra, func(job Job) bool { return !r.failedToCompile(job) })...)
+	extra := r.jobsNamed(missing)
 	for i := range extra {
 		r.recheckOf(&extra[i]).narrow(&extra[i])
 		r.recheckOf(&extra[i]).prepare(&extra[i])
 	}
-	return extra
+	compiles := slices.DeleteFunc(slices.Clone(extra), r.failedToCompile)
+	return append(compiles, slices.DeleteFunc(extra, func(job Job) bool { return !r.failedToCompile(job) })...)
+}
+
+// jobsNamed leaves out what it cannot make or the target does not take. The report then says that it was not run.
+func (r *runner) jobsNamed(names []caseName) (jobs []Job) {
+	var tasks []suite.Task
+	isWanted, isOpWanted := map[caseName]bool{}, map[protocol.Op]bool{}
+	for _, name := range names {
+		isWanted[name] = true
+		if name.Op != "" && name.Op != protocol.Arguments {
+			isOpWanted[name.Op] = true
+		} else if task, err := r.parseTask(name); err == nil {
+			tasks = append(tasks, task)
+		}
+	}
+	// A name does not say all of another operation's task, so that is looked for among the standard ones.
+	if len(isOpWanted) > 0 {
+		isUnwanted := func(t suite.Task) bool { return !isOpWanted[t.Op] }
+		tasks = append(tasks, slices.DeleteFunc(r.suite.Operations(r.info.Compiler), isUnwanted)...)
+	}
+	for _, task := range tasks {
+		job, err := NewJob(r.suite, task)
+		isLeftOut := err != nil || !r.takes(task) || r.SkipZeroSize && task.ZeroSize()
+		if !isLeftOut && isWanted[job.name()] {
+			jobs = append(jobs, job)
+		}
+	}
+	return jobs
 }
 
 func (r *runner) parseTask(name caseName) (task suite.Task, err error) {
@@ -140,7 +149,7 @@ func (c *recheck) narrow(job *Job) {
 
 // prepare adds the damaged wires that the list names.
 func (c *recheck) prepare(job *Job) {
-	c.isPlanned, job.EncodeOnly = true, false
+	job.EncodeOnly = false
 	if !job.IsRoundTrip() { // it has all of its own
 		return
 	}
@@ -163,6 +172,9 @@ func (r *runner) runRechecks(ctx context.Context, jobs []Job) {
 		}
 		answers, err := r.run(ctx, jobs[:size])
 		for i, answer := range answers {
+			if r.recheckOf(&jobs[i]).isInRun {
+				continue
+			}
 			result := newResult(&jobs[i], answer, r.judge(jobs[i], answer))
 			result.found = slices.DeleteFunc(result.found, func(d *Divergence) bool { return !r.isListed(d) })
 			r.keep(result, answer)
