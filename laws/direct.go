@@ -17,7 +17,7 @@ func (r *run) directBatch(cases *enum.Cases) batch {
 	return batch{units, func(ctx context.Context) func(int) *Result {
 		checker, cur := bounded.NewChecker(r.bounded, r.caseOptions()), cases.Cursor()
 		// The induction assumes that rules are blind to other branches already. The direct method alone does not.
-		checker.Twins = r.cfg.Method == Auto
+		checker.Lookalikes = r.cfg.Method == Auto
 		return func(unit int) *Result {
 			var coverage work.Coverage
 			counts := runRange(ctx, checker, cur, &coverage, uint64(unit)*directUnit, directUnit)

@@ -85,7 +85,7 @@ func TestThreePlacementsFailWheneverAllDo(t *testing.T) {
 	}
 }
 
-func TestTwinsGiveTheTalliesOfAFullRun(t *testing.T) {
+func TestLookalikesGiveTheTalliesOfAFullRun(t *testing.T) {
 	t.Parallel()
 	own := model.Solcore.Rules()
 	for name, change := range map[string]func(*model.Rules){
@@ -106,7 +106,7 @@ func TestTwinsGiveTheTalliesOfAFullRun(t *testing.T) {
 		var tallies [2][]bounded.Tally
 		for i := range tallies {
 			c := newChecker(bounded.Laws)
-			c.Twins = i == 1
+			c.Lookalikes = i == 1
 			runRange(t.Context(), c, cases.Cursor(), new(work.Coverage), cases.Len()/2, directUnit)
 			tallies[i] = c.Tallies
 		}
@@ -115,7 +115,7 @@ func TestTwinsGiveTheTalliesOfAFullRun(t *testing.T) {
 		}
 		fails := slices.ContainsFunc(tallies[0], func(t bounded.Tally) bool { return t.Smallest != nil })
 		if !slices.EqualFunc(tallies[0], tallies[1], isSame) || fails != (name != "") {
-			t.Errorf("%q: %v, and with twins %v", name, tallies[0], tallies[1])
+			t.Errorf("%q: %v, and with lookalikes %v", name, tallies[0], tallies[1])
 		}
 	}
 }

@@ -189,7 +189,7 @@ func (b *body) methodOf(call *ast.CallExpr) *ast.SelectorExpr {
 	return selector
 }
 
-// action returns a call of a function or a method. Each method has a twin of its name in Spec.lean.
+// action returns a call of a function or a method. Each method has a function of its name in Spec.lean.
 func (b *body) action(call *ast.CallExpr) string {
 	if len(call.Args) == 1 {
 		if _, spreads := b.TypeOf(call.Args[0]).(*types.Tuple); spreads {

@@ -128,6 +128,6 @@ func TestRejected(t *testing.T) {
 		}
 	}
 	for _, example := range testenv.Examples() {
-		rejects("twin-"+example.Name, model.Solcore, fromSource(example.Twin))
+		rejects("faulty-"+example.Name, model.Solcore, fromSource(example.Faulty))
 	}
 }

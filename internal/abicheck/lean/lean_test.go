@@ -46,7 +46,7 @@ func methods() (names []string) {
 	return names
 }
 
-func TestEachMethodHasATwin(t *testing.T) {
+func TestEachMethodIsInTheSpecification(t *testing.T) {
 	spec := string(testenv.Must(fixed.ReadFile("project/Abi/Spec.lean")))
 	if len(methods()) < 60 {
 		t.Fatalf("found only the methods %v", methods())

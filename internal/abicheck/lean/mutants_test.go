@@ -19,7 +19,7 @@ import (
 	"example.com/abicheck/model"
 )
 
-// spoiling gives each primitive p a twin p?, which goes wrong if the variable MUTANT names it. So Lean compiles the
+// spoiling gives each primitive p a double p?, which goes wrong if the variable MUTANT names it. So Lean compiles the
 // rules and the guards once for all the mutants. "p 0" has a wrong result or no effect, and "p k" adds one to the
 // k-th number that it is given.
 const spoiling = `
@@ -70,14 +70,14 @@ func numbersOf(name string) (count int) {
 	return count
 }
 
-// A mutator turns each primitive in some rules into its twin.
+// A mutator turns each primitive in some rules into its double.
 type mutator struct {
-	twins, rules string
-	mutants      []string
+	doubles, rules string
+	mutants        []string
 }
 
 func (m *mutator) addFunction(name string, numbers int) {
-	m.twins += fmt.Sprintf("def %s? := spoiled %[1]q %[1]s\n", name)
+	m.doubles += fmt.Sprintf("def %s? := spoiled %[1]q %[1]s\n", name)
 	call := `\b` + name + `\b`
 	if _, method, isMethod := strings.Cut(name, "."); isMethod {
 		call = `\.` + method + `\b`
@@ -98,7 +98,7 @@ func (m *mutator) addOperators() {
 		if s.level == "50" {
 			result = "Bool"
 		}
-		m.twins += fmt.Sprintf("def operator%d %s (x y : %s) : %s := if mutant = %q then x %s y else x %[5]s y\n",
+		m.doubles += fmt.Sprintf("def operator%d %s (x y : %s) : %s := if mutant = %q then x %s y else x %[5]s y\n",
 			i, parameters, s.operands, result, s.right, s.wrong)
 		notations += fmt.Sprintf("infixl:%s \" %s? \" => operator%d\n", s.level, s.right, i)
 		m.rules = strings.ReplaceAll(m.rules, " "+s.right+" ", " "+s.right+"? ")
@@ -106,20 +106,20 @@ func (m *mutator) addOperators() {
 	}
 	for _, slip := range [][2]string{{"min", "max"}, {"max", "min"}} {
 		right, wrong := slip[0], slip[1]
-		m.twins += fmt.Sprintf("def %s? (x y : Int) := if mutant = %[1]q then %s x y else %[1]s x y\n", right, wrong)
+		m.doubles += fmt.Sprintf("def %s? (x y : Int) := if mutant = %[1]q then %s x y else %[1]s x y\n", right, wrong)
 		m.rules = strings.ReplaceAll(m.rules, "("+right+" ", "("+right+"? ")
 		m.mutants = append(m.mutants, right)
 	}
-	m.twins += notations
+	m.doubles += notations
 }
 
-// withMutants returns the module Primitives, which every project has, with twins and with its guards in one list.
+// withMutants returns the module Primitives, which every project has, with doubles and with its guards in one list.
 func withMutants(p *Project) (module string, mutants []string) {
 	_, stock, _ := strings.Cut(strings.TrimSuffix(p.files[pathOf("Stock")], "end Abi\n"), "namespace Abi\n")
 	_, rest, _ := strings.Cut(p.files[pathOf("Primitives")], "namespace Primitives\n")
 	own, rest, _ := strings.Cut(rest, "\n/--")
 	forms, _, _ := strings.Cut("\n/--"+rest, "#guard")
-	m := &mutator{twins: spoiling, rules: stock + own}
+	m := &mutator{doubles: spoiling, rules: stock + own}
 	for _, name := range methods() {
 		m.addFunction(name, numbersOf(name))
 	}
@@ -134,7 +134,7 @@ func withMutants(p *Project) (module string, mutants []string) {
 			guards = append(guards, "def "+names[len(names)-1]+" (_ : Unit) : Guard := "+guard)
 		}
 	}
-	return "import Abi.Compare\nset_option linter.unusedVariables false\nnamespace Abi\n" + m.twins + m.rules + forms +
+	return "import Abi.Compare\nset_option linter.unusedVariables false\nnamespace Abi\n" + m.doubles + m.rules + forms +
 		strings.Join(guards, "") + "def guards := " + list(names) + "\n", m.mutants
 }
 

@@ -76,23 +76,23 @@ func TestEachFaultyFileHasOneCauseOnItsOwnLine(t *testing.T) {
 	}
 }
 
-func TestEachExampleIsProvedAndItsTwinRefuted(t *testing.T) {
+func TestEachExampleIsProvedAndItsFaultyCopyRefuted(t *testing.T) {
 	testenv.Slow(t)
 	for _, example := range testenv.Examples() {
 		if r := prove(t, quick(t, model.Solcore, file(example.Source))); r.Verdict != laws.Proved || r.Causes != nil {
 			t.Errorf("%s: %v", example.Name, r.Err())
 		}
-		o := quick(t, model.Solcore, file(example.Twin))
+		o := quick(t, model.Solcore, file(example.Faulty))
 		o.NoCrossCheck = true
 		r := prove(t, o)
 		if r.Law(t1).Verdict != laws.Violated || len(r.Causes) != 1 ||
 			!strings.HasPrefix(r.Causes[0].Where, "mine.go:") {
-			t.Fatalf("the twin of %s: %v, with the causes %+v", example.Name, r.Err(), r.Causes)
+			t.Fatalf("the faulty copy of %s: %v, with the causes %+v", example.Name, r.Err(), r.Causes)
 		}
 		t.Logf("%s: %+v", example.Name, r.Causes[0])
 		for _, law := range r.Laws {
 			if law.Verdict != laws.Proved && !slices.Contains(r.Causes[0].Laws, law.Name) {
-				t.Errorf("the twin of %s: %s is %s for no cause", example.Name, law.Name, law.Verdict)
+				t.Errorf("the faulty copy of %s: %s is %s for no cause", example.Name, law.Name, law.Verdict)
 			}
 		}
 		replays(t, o, r)

@@ -141,7 +141,7 @@ func TestTheShortcutsChangeNoOutcomeOfAnyRulesFile(t *testing.T) {
 		}
 	}
 	for _, example := range testenv.Examples() {
-		changes[example.Name], changes["the twin of "+example.Name] = file(example.Source), file(example.Twin)
+		changes[example.Name], changes["the faulty "+example.Name] = file(example.Source), file(example.Faulty)
 	}
 	for name, change := range inOrder(changes) {
 		for _, d := range model.Dialects() {

@@ -103,7 +103,7 @@ func TestAProofIsTheSpecificationOfItsLayout(t *testing.T) {
 
 func TestARedProofOpensWithItsCauseOnce(t *testing.T) {
 	testenv.Slow(t)
-	r := proofOf(t, example("null-offset").Twin)
+	r := proofOf(t, example("null-offset").Faulty)
 	requireValid(t, r)
 	summary, _, _ := strings.Cut(readable(r, "text"), "The theorem that was to be proved")
 	if !strings.HasPrefix(summary, "VIOLATED") || len(r.Causes) != 1 || !strings.Contains(summary, ", at rules.go:") ||

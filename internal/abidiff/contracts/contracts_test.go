@@ -142,7 +142,7 @@ func statusOf(r *Report, contract, function string) Function {
 
 func voucher() []*Field { return []*Field{testenv.Must(ParseField("voucher=(address,string)"))} }
 
-func TestFlawsAreFoundAndTheirTwinsAreClean(t *testing.T) {
+func TestFlawsAreFoundAndTheirRepairsAreClean(t *testing.T) {
 	r := audit(t, subjects(t), Options{Fields: voucher()})
 	want := []string{"Allow malleable in status", "Deny malleable in status", "Guarded malleable in storage",
 		"Hash lenient a dirty value", "Hash malleable in return data", "Inner malleable in storage",

@@ -26,10 +26,10 @@ func TestADifferenceThatEmptyStorageHides(t *testing.T) {
 		if grave(r) != "C malleable in "+place || len(r.Findings[0].MadeUp) == 0 {
 			t.Errorf("%s: %q", body, grave(r))
 		}
-		twin := strings.ReplaceAll(body, "hash-calldata", "hash-argument")
-		r = auditOne(t, assembled("C", "function f(uint256)", twin), Options{})
+		repaired := strings.ReplaceAll(body, "hash-calldata", "hash-argument")
+		r = auditOne(t, assembled("C", "function f(uint256)", repaired), Options{})
 		if len(r.Findings) > 0 || onlyFunction(r).Status != Checked {
-			t.Errorf("%s: %q, %+v", twin, summary(r), onlyFunction(r))
+			t.Errorf("%s: %q, %+v", repaired, summary(r), onlyFunction(r))
 		}
 	}
 	r := auditOne(t, assembled("C", "function f(uint256)", "0 hash-calldata SSTORE"), Options{NoMadeUpState: true})

@@ -31,7 +31,7 @@ func grave(r *Report) string {
 	return strings.Join(slices.DeleteFunc(summary(r), isLenient), "; ")
 }
 
-// A flaw is a body of f(uint256) that hashes its calldata. Its clean twin hashes the argument.
+// A flaw is a body of f(uint256) that hashes its calldata. Its repair hashes the argument.
 type flaw struct {
 	name, body, place string
 	// madeUp is a part of what the finding must declare, if it must declare anything.
@@ -63,7 +63,7 @@ var flaws = []flaw{
 
 func (f flaw) contract() *abijson.Contract { return assembled(f.name, "function f(uint256)", f.body) }
 
-func TestEachFlawIsFoundAndItsTwinIsChecked(t *testing.T) {
+func TestEachFlawIsFoundAndItsRepairIsChecked(t *testing.T) {
 	for _, flaw := range flaws {
 		r := auditOne(t, flaw.contract(), Options{})
 		if got := grave(r); got != flaw.name+" malleable in "+flaw.place {
@@ -80,7 +80,7 @@ func TestEachFlawIsFoundAndItsTwinIsChecked(t *testing.T) {
 		flaw.body = strings.ReplaceAll(flaw.body, "hash-calldata", "hash-argument")
 		r = auditOne(t, flaw.contract(), Options{})
 		if f := r.Contracts[0].Functions[0]; len(r.Findings) > 0 || f.Status != Checked {
-			t.Errorf("the twin of %s: %q, %+v", flaw.name, summary(r), f)
+			t.Errorf("the repair of %s: %q, %+v", flaw.name, summary(r), f)
 		}
 	}
 }

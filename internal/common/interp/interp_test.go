@@ -115,21 +115,21 @@ func TestTheInterpreterEqualsTheCompiledRulesOnEveryStepOfDepth4(t *testing.T) {
 			}
 		}
 		l := testenv.Must(testenv.Must(enum.New(d.Codec(), enum.DefaultBounds())).Layouts(t.Context(), 4))
-		codec, twins := rules.Codec(), map[*model.Node]*model.Node{}
+		codec, copies := rules.Codec(), map[*model.Node]*model.Node{}
 		want, got := newRecorder(), newRecorder()
 		for step := range l.Steps() {
 			n := step.Production.Node
-			if twins[n] == nil {
+			if copies[n] == nil {
 				var parts []*model.Node
 				for i := range n.Type().Parts {
 					parts = append(parts, n.Part(i))
 				}
-				twins[n] = &model.Node{}
-				codec.Assemble(twins[n], n.Type(), parts)
+				copies[n] = &model.Node{}
+				codec.Assemble(copies[n], n.Type(), parts)
 			}
 			want.run(t, l, step, n)
-			got.run(t, l, step, twins[n])
-			if n.Frame() != twins[n].Frame() || !got.equal(want) {
+			got.run(t, l, step, copies[n])
+			if n.Frame() != copies[n].Frame() || !got.equal(want) {
 				t.Fatalf("%s: %s", d, l.Describe(step.State, step.Production))
 			}
 		}

@@ -61,9 +61,9 @@ var subjects = map[string][]part{
 			[]killer{tests("the tests of the step and the walk", "laws/internal/induction", 20, ".")}},
 		{in("enum", "level", "layouts"), true,
 			[]killer{tests("the tests of the levels", "enum", 20, "Layout|Steps|Reduction|Level|Exact|Limits")}},
-		{in("laws/internal/bounded", "checker", "twins"), true, []killer{
+		{in("laws/internal/bounded", "checker", "lookalikes"), true, []killer{
 			tests("the tests of whole cases", "laws/internal/bounded", 10, "."),
-			tests("the tests of whole cases", "laws", 30, "Twins|CountedOnly|ConditionLeavesOut|Dropping")}},
+			tests("the tests of whole cases", "laws", 30, "Lookalikes|CountedOnly|ConditionLeavesOut|Dropping")}},
 		{append(in("laws", "verdict", "merge"), "laws/internal/work/ledger.go"), true,
 			[]killer{tests("the tests of verdicts and merges", "laws", 20,
 				"FollowsFromTheCounts|MergeOfMadeUp|Ledger")}},

@@ -25,7 +25,7 @@ func parse(t *testing.T, rules model.Rules, typeText, valueText string) (*model.
 
 // checkAll runs every law on every case to depth 1.
 func checkAll(rules model.Rules, options bounded.Options, withShortcuts bool) []bounded.Tally {
-	options.Twins = withShortcuts
+	options.Lookalikes = withShortcuts
 	checker := bounded.NewChecker(bounded.Laws, options)
 	checker.Reset(withShortcuts)
 	universe := testenv.Must(enum.New(rules.Codec(), enum.DefaultBounds()))

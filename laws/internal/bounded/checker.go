@@ -23,8 +23,8 @@ type Options struct {
 	// NamedPolicies runs T1 under each of them. Otherwise it runs under the strict
 	// one, and under others only where a rule asks about the policy.
 	NamedPolicies bool
-	// Twins lets a choice take the lemmas' results from a twin. T1 is still run on every case.
-	Twins bool
+	// Lookalikes lets a choice take the lemmas' results from a lookalike. T1 is still run on every case.
+	Lookalikes bool
 }
 
 // A Checker checks laws on whole cases. It is the direct method, the cross-check,
@@ -37,10 +37,10 @@ type Checker struct {
 	Unmet   []string
 	subject Subject
 
-	twins     map[twinKey]*twins
-	lastKey   twinKey
-	lastTwins *twins
-	met       []*Tally
+	lookalikes     map[lookalikeKey]*lookalikes
+	lastKey        lookalikeKey
+	lastLookalikes *lookalikes
+	met            []*Tally
 }
 
 // A Tally is what a checker has found about one law.
@@ -68,10 +68,10 @@ func (c *Checker) Reset(sharedParts bool) {
 	for i := range c.Tallies {
 		c.Tallies[i].Met, c.Tallies[i].Smallest = 0, nil
 	}
-	c.subject.passed, c.twins, c.lastKey = nil, nil, twinKey{}
+	c.subject.passed, c.lookalikes, c.lastKey = nil, nil, lookalikeKey{}
 	hasLemmas := slices.ContainsFunc(c.Tallies, func(t Tally) bool { return !t.IsT1 })
-	if sharedParts && c.Twins && hasLemmas {
-		c.twins = map[twinKey]*twins{}
+	if sharedParts && c.Lookalikes && hasLemmas {
+		c.lookalikes = map[lookalikeKey]*lookalikes{}
 	}
 	if sharedParts {
 		c.subject.passed = map[placedNode]*passedValues{}
@@ -88,7 +88,7 @@ func (c *Checker) Check(n *model.Node, v *model.Value) (leftOut bool) {
 	if fit == unfit || fit == longWire && dynamic {
 		return true
 	}
-	others := c.twinsOf(n, v)
+	others := c.lookalikesOf(n, v)
 	same := others.find(v, s.wire.wire)
 	if same != nil && s.roundTrips() == Passed {
 		count(same.met)
@@ -97,7 +97,7 @@ func (c *Checker) Check(n *model.Node, v *model.Value) (leftOut bool) {
 	passed := c.checkEachLaw(fit)
 	count(c.met)
 	if passed && others != nil && same == nil {
-		others.all = append(others.all, twin{v.Items[0], bytes.Clone(s.wire.wire), slices.Clone(c.met)})
+		others.all = append(others.all, lookalike{v.Items[0], bytes.Clone(s.wire.wire), slices.Clone(c.met)})
 	}
 	return fit == longWire
 }

@@ -9,8 +9,9 @@
 // junk all around it (parts.go).
 //
 // Three shortcuts skip runs that would be repeats, and each assumes that rules keep no state. A part that has passed
-// at a placement is not run there again. A choice takes the lemmas' results from a twin, which is a case that differs
-// only in branches that are not selected (twins.go). Policies share a run if they agree on all that it looked at.
+// at a placement is not run there again. A choice takes the lemmas' results from a lookalike, which is a case that
+// differs only in branches that are not selected (lookalikes.go). Policies share a run if they agree on all that it
+// looked at.
 //
 // These hold throughout:
 //
