@@ -66,6 +66,14 @@ const (
 	returning
 )
 
+// endsLoop reports whether a turn that ends in this way is the loop's last, and how control then goes on.
+func (f flow) endsLoop() (after flow, ends bool) {
+	if f == returning {
+		return returning, true
+	}
+	return onward, f == breaking
+}
+
 // A machine is the state of one run of one rule.
 type machine struct {
 	program      *Program

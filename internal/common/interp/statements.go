@@ -284,11 +284,8 @@ func (c *compiler) forStmt(s *ast.ForStmt) stmt {
 	return func(m *machine, slots []value) flow {
 		init(m, slots)
 		for loop := fresh; loop.again(m, condition(m, slots).truth()); post(m, slots) {
-			switch body(m, slots) {
-			case breaking:
-				return onward
-			case returning:
-				return returning
+			if after, ends := body(m, slots).endsLoop(); ends {
+				return after
 			}
 		}
 		return onward
@@ -321,11 +318,8 @@ func (c *compiler) rangeStmt(s *ast.RangeStmt) stmt {
 			if len(stores) > 1 {
 				stores[1](m, slots, all.record().fields[i])
 			}
-			switch body(m, slots) {
-			case breaking:
-				return onward
-			case returning:
-				return returning
+			if after, ends := body(m, slots).endsLoop(); ends {
+				return after
 			}
 		}
 		return onward
