@@ -3,6 +3,7 @@ package markup
 import (
 	"html"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -64,7 +65,24 @@ func escape(s string) string {
 		}
 		b.WriteRune(r)
 	}
-	return b.String()
+	return unlinked.Replace(b.String())
+}
+
+// unlinked keeps GitHub from making a link of a bare address. Such a link takes in the backslashes that follow
+// it, so what they escaped, such as a tag, would be live again.
+var unlinked = strings.NewReplacer("://", `\://`, "www.", `www\.`)
+
+// marker matches what would open a list or a rule at the start of a block.
+var marker = regexp.MustCompile(`^([-+]|[0-9]+[.)]( |$))`)
+
+// opening keeps an escaped line as text at the start of a paragraph or an item, where an indent would make it code.
+func opening(line string) string {
+	line = strings.TrimLeft(line, " ")
+	if !marker.MatchString(line) {
+		return line
+	}
+	punctuation := strings.IndexAny(line, "-+.)")
+	return line[:punctuation] + `\` + line[punctuation:]
 }
 
 func anchor(id string) string {
@@ -107,7 +125,7 @@ func (s Section) markdown(m *jobSummary) {
 	s.Blocks.markdown(m)
 }
 
-func (l Line) markdown(m *jobSummary) { m.block(l.inline(true)) }
+func (l Line) markdown(m *jobSummary) { m.block(opening(l.inline(true))) }
 
 func (n Note) markdown(m *jobSummary) { m.block("**" + escape(n.Label) + ":** " + escape(n.Text)) }
 
@@ -127,7 +145,7 @@ func (l List) markdown(m *jobSummary) {
 	Group{Paragraph(l.Intro)}.markdown(m)
 	var items []string
 	for _, item := range l.Items {
-		items = append(items, "- "+item.inline(true))
+		items = append(items, "- "+opening(item.inline(true)))
 	}
 	m.block(items...)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"example.com/abicheck/internal/common/markup"
 )
@@ -86,6 +87,35 @@ func TestTextStaysTextInEveryPlace(t *testing.T) {
 	live := regexp.MustCompile("(?m)^# b|[^\\\\](<script|\\*a|`)")
 	if text := verbatim.ReplaceAllString(d.Markdown(), ""); live.MatchString(text) {
 		t.Errorf("%q is live in:\n%s", live.FindString(text), text)
+	}
+}
+
+func TestBytesThatAreNotUTF8AreEscaped(t *testing.T) {
+	d := everything("a\x9b2J\xff")
+	for _, format := range []markup.Format{markup.Text, markup.Markdown, markup.HTML} {
+		if text := d.Render(format); !utf8.ValidString(text) || !strings.Contains(text, `a\x9b2J\xff`) {
+			t.Errorf("%s has a stray byte, or has lost it:\n%q", format, text)
+		}
+	}
+}
+
+// GitHub's parser, cmark-gfm, reads each wanted line back as the text that it was made from.
+func TestMarkdownMakesNoLinkOrListOfText(t *testing.T) {
+	for text, want := range map[string]string{
+		"www.a.org<img src=x>":   `www\.a.org\<img src=x\>`,
+		"see ftp://a.org<b x=y>": `see ftp\://a.org\<b x=y\>`,
+		"- a":                    `\- a`,
+		"+ a":                    `\+ a`,
+		"---":                    `\---`,
+		"12. a":                  `12\. a`,
+		"1)":                     `1\)`,
+		"    1. a":               `1\. a`,
+		"1.5 - 2. a: b":          "1.5 - 2. a: b",
+	} {
+		d := markup.Document{Title: "t", Blocks: markup.Group{markup.Paragraph(text), markup.ListOf("", text)}}
+		if got := d.Markdown(); got != "# t\n\n"+want+"\n\n- "+want+"\n" {
+			t.Errorf("%q gives:\n%s", text, got)
+		}
 	}
 }
 

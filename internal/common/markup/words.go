@@ -9,18 +9,24 @@ import (
 )
 
 // Plain escapes the characters that could move a cursor, break a line or reorder what is shown.
+// It also escapes each byte that is not UTF-8, which a file's name may have and a terminal may take for a control.
 func Plain(s string) string {
 	hidden := func(r rune) bool { return !unicode.IsPrint(r) }
-	if !strings.ContainsFunc(s, hidden) {
+	if utf8.ValidString(s) && !strings.ContainsFunc(s, hidden) {
 		return s
 	}
 	var b strings.Builder
-	for _, r := range s {
-		if hidden(r) {
+	for s != "" {
+		r, size := utf8.DecodeRuneInString(s)
+		switch {
+		case !utf8.ValidString(s[:size]):
+			fmt.Fprintf(&b, `\x%02x`, s[0])
+		case hidden(r):
 			fmt.Fprintf(&b, `\u%04x`, r)
-		} else {
+		default:
 			b.WriteRune(r)
 		}
+		s = s[size:]
 	}
 	return b.String()
 }
