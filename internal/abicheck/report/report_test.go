@@ -55,6 +55,17 @@ func results(t *testing.T) map[laws.Verdict]*laws.Result {
 
 func TestText(t *testing.T) { testenv.Golden(t, "violated.txt", render(checkFault(), "text")) }
 
+func TestT1IsSaidToHaveRunOnlyWhereItDid(t *testing.T) {
+	r := faulty()
+	r.Methods.Direct.LeftOut = 1
+	requireInOrder(t, r, "were left out. T1 ran on each of the rest.")
+
+	r.Laws = slices.DeleteFunc(r.Laws, func(law laws.LawResult) bool { return law.Name == "decode_encode_fits" })
+	if text := readable(r, "text"); strings.Contains(text, "T1 ran") || !strings.Contains(text, "share a run") {
+		t.Error(text)
+	}
+}
+
 func TestEveryFormatOfEveryVerdict(t *testing.T) {
 	schema := testenv.Must(jsonschema.NewCompiler().Compile(testenv.Root("docs", "report.schema.json")))
 	validate := func(text string) error {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/abicheck/internal/common/markup"
+	"example.com/abicheck/internal/core/claim"
 	"example.com/abicheck/laws"
 )
 
@@ -139,6 +140,18 @@ func dropped(s laws.Scope) string {
 	return strings.Trim(s.Dropped.String()+", "+s.Waived, ", ")
 }
 
+// lookalikes says which laws may take the result of one case for another's.
+func lookalikes(r *laws.Result) string {
+	const share = "choices that differ only in unselected branches share a run."
+	if r.Law(claim.RoundTrip.Name) == nil {
+		return " For each law but the forms of T1, " + share
+	}
+	if r.Methods.Direct.LeftOut > 0 {
+		return " T1 ran on each of the rest. For the other laws, " + share
+	}
+	return " T1 ran on each. For the other laws, " + share
+}
+
 func methods(r *laws.Result) (f markup.Facts) {
 	if r.Proof != nil {
 		f.Add("Proof", "By induction on the type. The rules' own source ran on symbols, and "+r.Proof.Solver+
@@ -154,7 +167,7 @@ func methods(r *laws.Result) (f markup.Facts) {
 				" break a side condition or the bound on the wire, and were left out."
 		}
 		if r.Methods.Induction != nil && d.Depth > 1 {
-			text += " T1 ran on each. For the other laws, choices that differ only in unselected branches share a run."
+			text += lookalikes(r)
 		}
 		f.Add("Direct", text)
 	}
