@@ -19,6 +19,8 @@ type Specification struct {
 	Source *RulesSource `json:"source,omitempty"`
 	// Forms has those with a changed rule first.
 	Forms []FormLayout `json:"forms"`
+	// MaxParts is the most members or constructors in a type that it was made from. A rule may treat more otherwise.
+	MaxParts int `json:"maxParts,omitempty"`
 }
 
 // A RulesSource is a rules file, or the function that plants a fault.

@@ -30,7 +30,7 @@ const (
 )
 
 func (s *setting) specify(solvers []*smt.Solver) *laws.Specification {
-	spec, rows := &laws.Specification{}, s.rules.Dialect.Forms()
+	spec, rows := &laws.Specification{MaxParts: partsCompared}, s.rules.Dialect.Forms()
 	stock := &setting{rules: s.rules.Stock()}
 	if source := s.rules.Source(); source.Text != "" {
 		spec.Source = &laws.RulesSource{Name: source.Name, Text: source.Text,
@@ -87,8 +87,11 @@ func formsToDraw(d model.Dialect, row model.Form) (forms []form) {
 func (s *setting) layoutOf(forms []form, solver *smt.Solver) (layout laws.Layout) {
 	var uses []leniencyUse
 	for i, f := range forms {
-		drawings, missing := s.drawingsOf(f, solver)
-		layout.Missing = cmp.Or(layout.Missing, missing)
+		drawings, notDrawn := s.drawingsOf(f, solver)
+		// Sizes that are written alike may still be read in different ways.
+		found, notRead := s.leniencyUses(f, solver)
+		uses = append(uses, found...)
+		layout.Missing = cmp.Or(layout.Missing, notDrawn, notRead)
 		isLikeTheFirst := i > 0 && len(f.Parts) != len(forms[0].Parts) && hasNoNewShape(drawings, layout.Drawings)
 		if isLikeTheFirst {
 			continue
@@ -96,9 +99,6 @@ func (s *setting) layoutOf(forms []form, solver *smt.Solver) (layout laws.Layout
 		for _, d := range drawings {
 			layout.Drawings = withDrawing(layout.Drawings, d, s.pattern(f))
 		}
-		found, missing := s.leniencyUses(f, solver)
-		uses = append(uses, found...)
-		layout.Missing = cmp.Or(layout.Missing, missing)
 	}
 	layout.LetsThrough = s.tolerances(forms[0], uses)
 	return layout

@@ -101,6 +101,30 @@ func TestAProofIsTheSpecificationOfItsLayout(t *testing.T) {
 	}
 }
 
+func TestTheListOfLenienciesIsCalledWholeOnlyWhereItIs(t *testing.T) {
+	r := proofOf(t, `package rules
+
+import "example.com/abicheck/model"
+
+func Change(r *model.Rules) {
+	stock := r.Enum.Decode
+	r.Enum.Decode = func(r *model.Reader, at int) {
+		if r.Branches() == 2 && !r.Frame().Dynamic && !r.IsTag(at, 0) && !r.IsTag(at, 1) {
+			r.Lenient(model.BoolWord, at)
+		}
+		stock(r, at)
+	}
+}`)
+	requireInOrder(t, r, "With at most 2 members or constructors, nothing else gets through", "Layout of enum",
+		"rules.go:9", "(bool)", "In stock solcore")
+
+	r.Proof.Specification.Forms = []laws.FormLayout{{Form: "enum", Layout: laws.Layout{Missing: "Too many paths."}}}
+	requireInOrder(t, r, "More may get through than is listed", "Too many paths.")
+	if strings.Contains(readable(r, "text"), "asks for no leniency") {
+		t.Error("a decoder that was not followed to its end is said to ask for nothing")
+	}
+}
+
 func TestARedProofOpensWithItsCauseOnce(t *testing.T) {
 	testenv.Slow(t)
 	r := proofOf(t, example("null-offset").Faulty)

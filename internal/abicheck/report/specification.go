@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -73,14 +74,22 @@ func drawn(layout laws.Layout) (blocks markup.Group) {
 	return append(blocks, remarks(layout))
 }
 
-// leniencyLegend calls the lists whole only if the strict decoder is known to take nothing but encodings.
+// leniencyLegend calls the lists whole only for types whose decoders were followed on every path,
+// and whose strict decoders are known to take nothing but encodings.
 func leniencyLegend(r *laws.Result) string {
 	const text = "A decoder may let through what is no encoding, if its policy allows. The strict policy allows " +
 		"nothing. The policy also decides on bytes after the encoding, and on a wire that ends in its first head. "
-	if law := r.Law(claim.StrictSection.Name); law != nil && law.Verdict == laws.Proved {
-		return text + "Nothing else gets through but what is listed, since strict_section is proved."
+	spec, strict := r.Proof.Specification, r.Law(claim.StrictSection.Name)
+	isCutShort := slices.ContainsFunc(spec.Forms, func(f laws.FormLayout) bool { return f.Layout.Missing != "" })
+	switch {
+	case strict == nil || strict.Verdict != laws.Proved:
+		return text + "More may get through than is listed, since strict_section is not proved."
+	case isCutShort || spec.MaxParts == 0:
+		return text + "More may get through than is listed, since not all of each rule is shown."
 	}
-	return text + "More may get through than is listed, since strict_section is not proved."
+	return text + fmt.Sprintf("With at most %d members or constructors, nothing else gets through but what is "+
+		"listed, since strict_section is proved. A rule may write or read a wider type in a way that is not shown.",
+		min(spec.MaxParts, r.Proof.MaxParts))
 }
 
 // typesOf shortens a long list if it has every size that the layout was drawn for.
@@ -99,7 +108,7 @@ func remarks(layout laws.Layout) (blocks markup.Group) {
 	if layout.Missing != "" {
 		blocks.Add(markup.Paragraph("Not all of the rule is shown. " + layout.Missing))
 	}
-	if len(layout.LetsThrough) == 0 {
+	if len(layout.LetsThrough) == 0 && layout.Missing == "" {
 		blocks.Add(markup.Paragraph("Its decoder asks for no leniency."))
 	}
 	var allowed, refused []string
