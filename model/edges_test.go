@@ -78,3 +78,27 @@ func TestNoArgumentsAreNoBytes(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestALenientDecoderTakesAnUnknownMemberOfASolidityEnumForTheLast(t *testing.T) {
+	n := testenv.Must(model.Solidity.Codec().Compile(testenv.Must(model.ParseABIType("uint8", "enum E"))))
+	last := model.Word{255}
+	if v := testenv.Must(n.Decode(small(1000), model.Lenient)); v.Word != last {
+		t.Error(v.Word.Dec())
+	}
+}
+
+func TestAWaivedConditionIsMetUnderAProbingToo(t *testing.T) {
+	rules := model.Solcore.Rules()
+	rules.Waived = "waived"
+	rules.Unit.Encode = func(w *model.Writer, _, cursor int) int {
+		w.Require(false, "waived")
+		w.Require(true, "met")
+		w.Require(false, "unmet")
+		return cursor
+	}
+	encoder := model.Encoder{Probing: &model.Probing{}}
+	testenv.Must(encoder.Encode(testenv.Must(rules.Codec().Compile(&model.Type{})), &model.Value{}))
+	if got := encoder.Probing.Unmet(); got != "unmet" {
+		t.Errorf("the first unmet condition is %q", got)
+	}
+}
