@@ -173,13 +173,19 @@ function orRefusal(respond) {
   }
 }
 
+/**
+ * Two refusals agree, whatever their messages.
+ * @type {(a: object, b: object) => boolean}
+ */
+const agree = (a, b) => ('error' in a && 'error' in b) || isDeepStrictEqual(a, b);
+
 /** @type {(library: Library, request: Request) => object} */
 function answer(library, request) {
   if (request.op === 'hello') return greeting(library);
   const operation = library.operations[request.op];
   if (!operation) return { error: `${request.op} is not declared` };
   const call = callOf(library, request);
-  const response = responseOf(library, call, operation(call));
+  const response = orRefusal(() => responseOf(library, call, operation(call)));
   /** @type {Record<string, object> | undefined} */
   let ways;
   for (const [name, way] of Object.entries((library.otherWays || {})[request.op] ?? {})) {
@@ -187,7 +193,7 @@ function answer(library, request) {
       const result = way(call);
       return result && responseOf(library, call, result);
     });
-    if (other && !isDeepStrictEqual(other, response)) ways = { ...ways, [name]: other };
+    if (other && !agree(other, response)) ways = { ...ways, [name]: other };
   }
   return { ...response, ways };
 }

@@ -120,7 +120,8 @@ await serve({
       };
       const errors = contract.filter((entry) => entry.type === 'error');
       library.decodeContractErrorData(typed(errors), typed({ data: wire, setDecodedProperties }));
-      if (!decoded) throw new Error('it decoded no error');
+      // It logs a failure to decode the arguments, and then gives only the name.
+      if (!decoded?.list) throw new Error('it decoded no error');
       return decoded;
     }),
     'decode-log'(call) {
