@@ -30,7 +30,7 @@ printf 'function open()\nfunction close()\n' >abi/released/Vault.abi
 echo 'function open()' >artifacts/Vault.abi
 echo '{"schema": 1, "findings": []}' >abi/accepted.json
 exits 1 "$gate"
-grep -q '^## REMOVED' summary
+grep -q '^| REMOVED' summary
 echo '{"schema": 1, "findings": [{"item": "close()", "kind": "removed"}]}' >abi/accepted.json
 exits 0 "$gate"
 grep -q '^\*\*SAFE' summary
