@@ -131,6 +131,23 @@ func TestABugInTheSharedDecoderIsOneFinding(t *testing.T) {
 	}
 }
 
+// The second run only rechecks the wires that the way gets wrong, and must not take the usual way's refusal for its.
+func TestAListThatIsExtendedOnOtherCasesStaysGreen(t *testing.T) {
+	t.Parallel()
+	target := withWay(func(request protocol.Request) protocol.Response {
+		if request.Type == "bool" || slices.Equal(request.Types, []string{"bool"}) {
+			return givesFalse(request)
+		}
+		return changed().Respond(request)
+	})
+	o := listOf(t, target, dirtyBools())
+	extended := testenv.Must(report(t, target, ofTypes("int8"), o).KnownFile())
+	o.Known = testenv.Must(diff.ParseKnown(extended, target.Info()))
+	if r := report(t, target, dirtyBools(), o); r.Verdict != diff.Agrees || len(r.Divergences) == 0 {
+		t.Errorf("%q of %d groups are new", newIDs(r), len(r.Divergences))
+	}
+}
+
 func TestAnOlderListIsNotAskedWhatItCannotKnow(t *testing.T) {
 	t.Parallel()
 	strict := changed()

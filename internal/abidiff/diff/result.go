@@ -12,10 +12,15 @@ type result struct {
 	found []*Divergence
 	// agreed has the observations that are no divergence, without their bytes and values.
 	agreed Answer
+	// disputed has the others. It keeps those whose divergences are dropped from a recheck's result.
+	disputed Answer
 }
 
 func newResult(job *Job, answer Answer, found []*Divergence) result {
 	kept := result{job: job, found: found}
+	for _, d := range found {
+		kept.disputed = append(kept.disputed, Observation{Check: d.Seen.Check, Index: d.Seen.Index})
+	}
 	isSound := sound(*job, answer)
 	for _, o := range answer {
 		wasJudged := o.Check != CheckPolicy || isSound

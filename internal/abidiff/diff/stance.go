@@ -91,7 +91,7 @@ func (s *stance) withSilentWays(r result, allowed Answer) Answer {
 			return func(o Observation) bool { return choiceName(r.job, o) == name && hyphenated(o.Variant) == variant }
 		}
 		usual := slices.IndexFunc(allowed, isIn(""))
-		diverges := slices.ContainsFunc(r.found, func(d *Divergence) bool { return choiceName(r.job, d.Seen) == name })
+		diverges := slices.ContainsFunc(r.disputed, func(o Observation) bool { return choiceName(r.job, o) == name })
 		if usual >= 0 && !diverges && !slices.ContainsFunc(allowed, isIn(way)) {
 			silent := allowed[usual]
 			silent.Variant = way
@@ -213,7 +213,7 @@ func (r result) choices() (all []choice) {
 // needsVariant reports whether the bare name would say something wrong. It speaks for every variant that is not
 // named, so it goes to a library's usual way, or to a compiler whose variants agree.
 func (r result) needsVariant(o Observation) bool {
-	if slices.ContainsFunc(r.found, func(d *Divergence) bool { return o.sharesQuestion(d.Seen) }) {
+	if slices.ContainsFunc(r.disputed, o.sharesQuestion) {
 		return true
 	}
 	return o.Variant != "" && slices.ContainsFunc(r.agreed, func(other Observation) bool {
