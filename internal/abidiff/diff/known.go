@@ -6,6 +6,7 @@ package diff
 //  1. Its answers (answers.go) have what the target made of single requests. Another answer to one is new.
 //  2. Its wires (stance.go) have what the target accepts and refuses. A change is new, though no rule forbids it.
 //  3. Its entries have patterns (pattern.go), which account for divergences on cases that the list has never seen.
+//     A compiler's are widened as they are written (widen.go).
 //  4. A compiler's triggers (triggers.go) name what always goes wrong. A case that has one shows nothing else.
 //
 // Each run asks again for every entry's smallest case, and for the wires (recheck.go). A run is incomplete if the

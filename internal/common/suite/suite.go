@@ -6,6 +6,10 @@
 // are awkward for a host language. A task keeps the name of its generator as its Origin, so that a report can say
 // how much of each a target ran.
 //
+// A [DamagedWire] is an encoding with one thing changed. All are made from the trace of the model's encoder
+// (damaged.go), so they follow changed rules too. A [Picker] chooses among them for single values, and
+// damaged_lists.go gives them to every operation that decodes a list.
+//
 // Generators are deterministic. Known lists store a task's [Task.Site], so its parts are names that never change.
 package suite
 
