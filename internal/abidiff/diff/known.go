@@ -11,8 +11,8 @@ package diff
 //
 // Each run asks again for every entry's smallest case, and for the wires (recheck.go). A run is incomplete if the
 // target no longer takes all that it did (dropped.go). It does not ask what the list is too old to have an answer to
-// (asked.go). A list holds only notation and stable names, and never a sentence. Lists
-// of earlier formats are turned into this one (migrate.go).
+// (asked.go). A list holds only notation and stable names, and never a sentence. Lists of earlier formats are turned
+// into this one (migrate.go).
 
 import (
 	"bytes"
