@@ -260,7 +260,8 @@ func compareWriters(t *rapid.T, encoder *model.Encoder, ran map[string]int) {
 	encoder.Scale, encoder.Trace = w.scale, w.trace
 	wire, err := encoder.Encode(w.node, new(w.value.Clone()))
 	_, isUnfit := errors.AsType[*model.Unfit](err)
-	same(t, [2]bool{err != nil, isUnfit}, [2]bool{w.offWire || w.unfit, w.unfit})
+	endsPastLimit := length*size > model.MaxWireBytes
+	same(t, [2]bool{err != nil, isUnfit}, [2]bool{w.offWire || w.unfit || endsPastLimit, w.unfit})
 	if err != nil {
 		return
 	}
