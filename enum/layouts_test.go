@@ -1,8 +1,10 @@
 package enum
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 
@@ -66,5 +68,70 @@ func TestStepsAreDescribedAndFilled(t *testing.T) {
 	const want = "sum, branch 2 of 2, in a head area of 2, item 0 dynamic(head 1, tail 1); as dynamic(head 1, tail 3)"
 	if !strings.Contains(text.String(), want) || !strings.Contains(text.String(), "as static(head 1)") {
 		t.Errorf("no step is %q", want)
+	}
+}
+
+func TestArgumentLayoutsHaveEveryListOfTheClassesBelow(t *testing.T) {
+	for _, c := range []struct{ depth, asked, below int }{{2, 2, 1}, {3, 2, 1}, {2, 4, 1}, {1, 1, 0}, {0, 4, -1}} {
+		l := testenv.Must(universe(model.Solcore, unchanged).Layouts(t.Context(), c.depth))
+		members, known := 0, len(l.Classes)
+		for _, class := range l.Classes {
+			if class.Depth == c.below {
+				members++
+			}
+		}
+		if err := l.AddArguments(t.Context(), c.asked); err != nil {
+			t.Fatal(err)
+		}
+		lists, want := 0, 1+members+members*members
+		for _, class := range l.Classes[known:] {
+			lists += len(class.Productions)
+		}
+		if members == 0 {
+			want = 0
+		}
+		if lists != want {
+			t.Errorf("%+v: %d argument lists, want %d", c, lists, want)
+		}
+	}
+}
+
+func TestArgumentLayoutsCountTowardsTheLongestWireAndItsLimit(t *testing.T) {
+	for words, fits := range map[int]bool{100: true, maxPosition + 1: false} {
+		rules := model.Solcore.Rules()
+		rules.Arguments.Layout = func([]model.Layout, int) model.Frame { return model.Boxed(false, words) }
+		l := testenv.Must(testenv.Must(New(rules.Codec(), DefaultBounds())).Layouts(t.Context(), 1))
+		err := l.AddArguments(t.Context(), 1)
+		if (err == nil) != fits || fits && l.LongestWire != words {
+			t.Errorf("lists of %d words: the longest wire has %d, and the error is %v", words, l.LongestWire, err)
+		}
+	}
+}
+
+func TestALevelHasEachClassesCheapestProductionsFirst(t *testing.T) {
+	l := testenv.Must(universe(model.Solcore, unchanged).Layouts(t.Context(), 3))
+	byCost := func(a, b Production) int { return cmp.Compare(l.costOf(&a), l.costOf(&b)) }
+	for _, c := range l.Classes {
+		if !slices.IsSortedFunc(c.Productions, byCost) || c.cost != l.costOf(&c.Productions[0]) {
+			t.Fatalf("%s is out of order", c)
+		}
+	}
+}
+
+func TestArgumentLayoutsOfALoneAtomCanBeEncoded(t *testing.T) {
+	u := universe(model.Solcore, func(b *Bounds) { b.OnlyAtoms, b.Atoms = true, []*model.Type{{Kind: model.Bool}} })
+	l := testenv.Must(u.Layouts(t.Context(), 1))
+	if err := l.AddArguments(t.Context(), 1); err != nil {
+		t.Fatal(err)
+	}
+	lists := 0
+	for c := range l.Cover() {
+		if c.Type.Arguments {
+			lists++
+			testenv.Must(testenv.Must(u.codec.Compile(c.Type)).Encode(&c.Value))
+		}
+	}
+	if lists < 3 {
+		t.Errorf("only %d cases are argument lists", lists)
 	}
 }

@@ -120,3 +120,28 @@ func TestALawIsCountedOnlyWhereItsCheckRan(t *testing.T) {
 		t.Errorf("%d laws are %s", len(r.Laws), r.Verdict)
 	}
 }
+
+func TestThatNoOffsetIsWrittenFollowsFromTheCounts(t *testing.T) {
+	for name, c := range map[string]struct {
+		change func(r *Result, dynamic, offsets *LawResult)
+		want   Verdict
+	}{
+		"changed rules":        {func(*Result, *LawResult, *LawResult) {}, Inapplicable},
+		"only dynamic cases":   {func(_ *Result, dynamic, _ *LawResult) { dynamic.Steps = 0 }, Inapplicable},
+		"cases and steps":      {func(_ *Result, _, offsets *LawResult) { offsets.Direct, offsets.Steps = 1, 1 }, Holds},
+		"one step":             {func(_ *Result, _, offsets *LawResult) { offsets.Steps = 1 }, Holds},
+		"the stock rules":      {func(r *Result, _, _ *LawResult) { r.Scope.Watched = nil }, Incomplete},
+		"nothing dynamic":      {func(_ *Result, d, _ *LawResult) { d.Direct, d.Steps = 0, 0 }, Incomplete},
+		"another law, no case": {func(_ *Result, _, offsets *LawResult) { offsets.Name = "other" }, Incomplete},
+	} {
+		r := green()
+		r.Scope.Watched = []string{"Array.Encode"}
+		r.Ran = r.Scope.Watched
+		r.Laws = []LawResult{{Law: Law{Name: claim.DynamicRoundTrip.Name}, Direct: 1, Steps: 1},
+			{Law: Law{Name: claim.OffsetsInWire.Name}}}
+		c.change(r, &r.Laws[0], &r.Laws[1])
+		if got, _ := r.verdictOn(&r.Laws[1]); got != c.want {
+			t.Errorf("%s: %s, want %s", name, got, c.want)
+		}
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"example.com/abicheck/enum"
+	"example.com/abicheck/internal/core/claim"
 	"example.com/abicheck/internal/core/exhibit"
 	"example.com/abicheck/internal/dev/testenv"
 	"example.com/abicheck/laws/internal/bounded"
@@ -102,5 +103,39 @@ func TestACaseThatIsLeftOutCountsForNoLaw(t *testing.T) {
 	leftOut = checker.Check(parse(t, model.Solcore.Rules(), "array(bool)", "[true]"))
 	if leftOut || !slices.ContainsFunc(checker.Tallies, isCounted) {
 		t.Error("a wire of three words was left out")
+	}
+}
+
+func TestALawOnStaticPartsMeetsADynamicCaseAndOneOnStaticTypesDoesNot(t *testing.T) {
+	checker := bounded.NewChecker(bounded.Laws, anyLength)
+	checker.Check(parse(t, model.Solcore.Rules(), "array(bool)", "[true]"))
+	for _, tally := range checker.Tallies {
+		if isMet := tally.Met > 0; isMet != (tally.Types != claim.StaticTypes) {
+			t.Errorf("%s met %d cases", tally.Name, tally.Met)
+		}
+	}
+}
+
+func TestASideConditionThatLeavesCasesOutIsNamedOnce(t *testing.T) {
+	rules := model.Solcore.Rules()
+	rules.Bool.Encode = func(w *model.Writer, _, cursor int) int {
+		w.Require(false, "no-bools")
+		return cursor
+	}
+	checker := bounded.NewChecker(bounded.Laws, anyLength)
+	checker.Check(parse(t, rules, "bool", "true"))
+	checker.Check(parse(t, rules, "bool", "false"))
+	if !slices.Equal(checker.Unmet, []string{"no-bools"}) {
+		t.Error(checker.Unmet)
+	}
+}
+
+func TestFailsSpeaksOfOneCaseAlone(t *testing.T) {
+	rules, checker := forgetful(), bounded.NewChecker(bounded.Laws, anyLength)
+	for _, flag := range []uint64{1, 0} {
+		c := enum.Case{Type: &model.Type{Kind: model.Bool}, Value: model.Value{Word: model.Word{flag}}}
+		if checker.Fails(rules.Codec(), c) != (flag == 1) {
+			t.Errorf("it is wrong about %s", c)
+		}
 	}
 }

@@ -127,3 +127,15 @@ func TestAForeignPositionIsRefused(t *testing.T) {
 		t.Error("a run with no induction has exactly the empty position")
 	}
 }
+
+func TestEachOutcomeHasOneTallyOfItsOwnSteps(t *testing.T) {
+	l := layoutsOf(t, model.Solcore.Rules(), 256, 0)
+	held, failed := Outcome{Held: claim.Value}, Outcome{Failed: claim.Value}
+	var counts Counts
+	for _, outcome := range []Outcome{held, held, failed, held} {
+		counts.add(l.Classes[0], &l.Classes[0].Productions[0], outcome)
+	}
+	if want := []Tally{{held, 3}, {failed, 1}}; !slices.Equal(counts.Outcomes, want) {
+		t.Errorf("%+v", counts.Outcomes)
+	}
+}
