@@ -50,7 +50,9 @@ func stable(r *laws.Result) string {
 
 func TestEveryLawHoldsInEveryDialect(t *testing.T) {
 	for _, d := range []model.Dialect{model.Solcore, model.SolcoreRS, model.Solidity} {
-		r := check(t, laws.Default(d))
+		cfg := laws.Default(d)
+		cfg.Bounds.MaxCtors = testenv.Sized(2, cfg.Bounds.MaxCtors)
+		r := check(t, cfg)
 		if err := r.Err(); err != nil {
 			t.Fatal(d, err)
 		}

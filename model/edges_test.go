@@ -102,3 +102,11 @@ func TestAWaivedConditionIsMetUnderAProbingToo(t *testing.T) {
 		t.Errorf("the first unmet condition is %q", got)
 	}
 }
+
+func TestOnlyAnArgumentListMayWriteAnOffsetBeforeTheWire(t *testing.T) {
+	rules := model.Solcore.Rules()
+	rules.Unit.Encode = func(w *model.Writer, _, cursor int) int { w.Offset(-1, 0); return cursor }
+	if wire, err := testenv.Must(rules.Codec().Compile(&model.Type{})).Encode(&model.Value{}); err == nil {
+		t.Errorf("it gave %x", wire)
+	}
+}

@@ -16,7 +16,7 @@ import (
 )
 
 func TestVyperCompilesRaggedArrays(t *testing.T) {
-	testenv.Tool(t, "vyper")
+	testenv.Python(t, "vyper")
 	t.Parallel()
 	var tasks []suite.Task
 	for _, row := range [][2]string{
@@ -40,7 +40,7 @@ func TestVyperCompilesRaggedArrays(t *testing.T) {
 
 func installedVyper(t *testing.T) vyper {
 	testenv.Slow(t)
-	testenv.Tool(t, "vyper")
+	testenv.Python(t, "vyper")
 	return vyper{Tools: Tools{Limit: 5 * time.Minute}, decoder: decoderNames[0]}
 }
 

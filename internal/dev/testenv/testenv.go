@@ -2,6 +2,7 @@
 package testenv
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -28,12 +29,28 @@ func Shared(tb testing.TB, path ...string) string {
 func Tool(tb testing.TB, name string) string {
 	tb.Helper()
 	path, err := exec.LookPath(name)
-	if err != nil && os.Getenv("ABICHECK_ALL_TOOLS") != "" {
-		tb.Fatal(err)
-	} else if err != nil {
-		tb.Skip(err)
-	}
+	need(tb, err)
 	return path
+}
+
+// Python is Tool for a module that python3 must have.
+func Python(tb testing.TB, module string) {
+	tb.Helper()
+	out, err := exec.CommandContext(tb.Context(), Tool(tb, "python3"), "-c", "import "+module).CombinedOutput()
+	if err != nil {
+		need(tb, fmt.Errorf("%w: %s", err, out))
+	}
+}
+
+func need(tb testing.TB, missing error) {
+	tb.Helper()
+	switch {
+	case missing == nil:
+	case os.Getenv("ABICHECK_ALL_TOOLS") != "":
+		tb.Fatal(missing)
+	default:
+		tb.Skip(missing)
+	}
 }
 
 // Slow skips a test that takes many seconds, unless ABICHECK_SLOW is set, as it is under .ci/run.
