@@ -34,6 +34,8 @@ type damager struct {
 	isWanted func(name string) bool
 	// taken is told the name of each wire that is made.
 	taken func(name string)
+	// areAlike says which offsets may share a block, by their types.
+	areAlike func(a, b *model.Type) bool
 }
 
 // newDamager returns one that wants every wire, or nil if the rules do not encode v.
@@ -44,22 +46,34 @@ func newDamager(n *model.Node, v *model.Value) *damager {
 		return nil
 	}
 	return &damager{wire: wire, trace: encoder.Trace,
-		isWanted: func(string) bool { return true }, taken: func(string) {}}
+		isWanted: func(string) bool { return true }, taken: func(string) {}, areAlike: isSameNode}
 }
 
 // DamagedWires returns wires near v's encoding: one of each form for each sort of node in it.
 func DamagedWires(n *model.Node, v *model.Value) []DamagedWire {
-	return damagedBeyond(n, v, func(string) bool { return false })
+	return damagedBeyond(n, v, hasNone, isSameNode)
 }
 
+// DamagedAgain is [DamagedWires] for a type that has been printed and parsed. That makes copies of a part which its
+// generator shared, so types are compared by what they are.
+func DamagedAgain(n *model.Node, v *model.Value) []DamagedWire {
+	format := n.Codec().Dialect().Format
+	return damagedBeyond(n, v, hasNone, func(a, b *model.Type) bool { return format(a) == format(b) })
+}
+
+func hasNone(string) bool              { return false }
+func isSameNode(a, b *model.Type) bool { return a == b }
+
 // damagedBeyond leaves out the names that the caller has.
-func damagedBeyond(n *model.Node, v *model.Value, has func(name string) bool) []DamagedWire {
+func damagedBeyond(n *model.Node, v *model.Value, has func(name string) bool,
+	areAlike func(a, b *model.Type) bool) []DamagedWire {
 	p, seen := newDamager(n, v), map[string]bool{}
 	if p == nil {
 		return nil
 	}
 	p.isWanted = func(name string) bool { return !seen[name] && !has(name) }
 	p.taken = func(name string) { seen[name] = true }
+	p.areAlike = areAlike
 	return p.run(n, turnsPerSort)
 }
 

@@ -40,7 +40,7 @@ func (p *damager) moveBlock(s *model.Span) {
 // shareBlock points the next offset of the same type at the span's block.
 func (p *damager) shareBlock(s *model.Span) {
 	later := p.offsets(func(other *model.Span) bool {
-		return other.Base == s.Base && other.Start > s.Start && p.typeAt(other) == p.typeAt(s)
+		return other.Base == s.Base && other.Start > s.Start && p.areAlike(p.typeAt(other), p.typeAt(s))
 	})
 	if len(later) > 0 {
 		at := later[0].Start

@@ -21,7 +21,7 @@ func (p *Picker) Pick(n *model.Node, v *model.Value) (picked []DamagedWire) {
 	}
 	isZeroSize := ZeroSize(n.Type())
 	isFull := func(name string) bool { return p.taken[pickerSite{name, isZeroSize}] >= p.PerSite }
-	for _, damaged := range damagedBeyond(n, v, isFull) {
+	for _, damaged := range damagedBeyond(n, v, isFull, isSameNode) {
 		_, err := (&model.Decoder{Work: WireWork}).Decode(n, damaged.Wire)
 		// The model takes any bytes for a string, and a library may not.
 		if isEncoding := err == nil && damaged.Damage != DamageNotUTF8; isEncoding {
