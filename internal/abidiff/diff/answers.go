@@ -62,7 +62,19 @@ func (a answers) wasRight(d *Divergence) bool {
 // wasWrong reports whether the target diverged here before, and whether with the same answer.
 func (a answers) wasWrong(d *Divergence) (wrong, same bool) {
 	answer := a[d.requestKey(d.Seen.Variant)]
-	return answer != "", answer == d.answerKey()
+	return answer != "", answer == d.answerKey() || answer == d.underOtherPolicy().answerKey()
+}
+
+// underOtherPolicy returns the divergence as it is named with a policy that forbids its wire, or else without one.
+func (d *Divergence) underOtherPolicy() *Divergence {
+	other := *d
+	switch {
+	case d.Leniency != nil:
+		other.Symptom = wrongValue
+	case d.Damaged() != nil && d.Symptom == wrongValue:
+		other.Symptom = overAccepted
+	}
+	return &other
 }
 
 // with returns the answers after a run. A compiler has few, so all are kept. Of a library's, those are kept that come
@@ -101,6 +113,11 @@ func (a answers) with(o *Outcome, all patterns, keepsAll bool) answers {
 	for _, result := range o.results {
 		for _, d := range slices.Concat(result.found, result.agreements(keepsAll)) {
 			record(d)
+		}
+		if keepsAll {
+			for _, key := range result.unspokenKeys() {
+				updated[key] = ""
+			}
 		}
 	}
 	merged := answers{}

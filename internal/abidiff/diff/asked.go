@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/abicheck/internal/common/protocol"
+	"example.com/abicheck/internal/common/suite"
 )
 
 // otherWays stands among the names of operations for an adapter's other ways to a result.
@@ -25,6 +26,13 @@ func (o Options) whereToDamage() (names []string) {
 		}
 	}
 	return append(names, otherWays)
+}
+
+// hasDamagedLists reports whether a run of the tasks gets to every damaged list. No other run may bring an older
+// known list up to date: the list would then claim answers that it has never seen.
+func (o Options) hasDamagedLists(tasks []suite.Task) bool {
+	isCapped := o.Limit > 0 && o.Limit < len(tasks)
+	return !isCapped && slices.ContainsFunc(tasks, func(t suite.Task) bool { return t.Origin == suite.OfDamagedLists })
 }
 
 // asks reports whether damaged wires go to an operation or to [otherWays], and notes for the report if not.

@@ -150,7 +150,7 @@ func TestACompilersListHoldsOnOtherSeedsAndHidesNoNewBug(t *testing.T) {
 	for seed := range uint64(5) {
 		r := run(buggy, suite.Selection{Random: true, Seed: seed, N: 300, Depth: 3}, o)
 		if masked += r.Masked; r.Verdict != diff.Agrees {
-			t.Errorf("seed %d: %q", seed, newIDs(r))
+			t.Errorf("seed %d: %q is new, and %q misnamed", seed, newIDs(r), r.Misnamed)
 		}
 	}
 	if masked == 0 {

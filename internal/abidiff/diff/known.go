@@ -10,9 +10,9 @@ package diff
 //  4. A compiler's triggers (triggers.go) name what always goes wrong. A case that has one shows nothing else.
 //
 // Each run asks again for every entry's smallest case, and for the wires (recheck.go). A run is incomplete if the
-// target no longer takes all that it did (dropped.go). It does not ask what the list is too old to have an answer to
-// (asked.go). A list holds only notation and stable names, and never a sentence. Lists of earlier formats are turned
-// into this one (migrate.go).
+// target no longer takes all that it did (dropped.go), or the list names what does not exist (unasked.go). It does
+// not ask what the list is too old to have an answer to (asked.go). A list holds only notation and stable names, and
+// never a sentence. Lists of earlier formats are turned into this one (migrate.go).
 
 import (
 	"bytes"
@@ -34,7 +34,7 @@ type Known struct {
 	knownHeader
 	// Declares has the operations and features that the target had, with spaces between them.
 	Declares string `json:"declares,omitempty"`
-	// Damages has in the same form where damaged wires went, besides the decoder of one value (asked.go).
+	// Damages has in the same form where damaged wires may go, besides the decoder of one value (asked.go).
 	Damages     string        `json:"damages,omitempty"`
 	Divergences []*knownEntry `json:"divergences"`
 	Triggers    triggers      `json:"triggers,omitempty"`
@@ -170,7 +170,8 @@ func (r *Report) KnownFile() ([]byte, error) {
 			all = append(all, f.group.patterns...)
 		}
 	}
-	file.Wires = stancesOf(r.outcome.results, r.known.Wires)
+	file.Divergences = append(file.Divergences, r.unjudgedEntries()...)
+	file.Wires = append(stancesOf(r.outcome.results, r.known.Wires), r.skippedStances()...)
 	file.Answers = r.known.Answers.with(r.outcome, all, r.Target.Compiler)
 	if r.Target.Compiler {
 		file.Triggers = r.known.Triggers.learn(r.outcome.results)

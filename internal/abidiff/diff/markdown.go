@@ -54,7 +54,7 @@ func (r *Report) entryRows() (rows [][]string) {
 		case r.outcome.standings[e] != nil:
 			rows = append(rows, []string{"gone", e.ID, "its smallest case now goes wrong in another way"})
 		default:
-			rows = append(rows, []string{"gone", e.ID, "not seen, and its smallest case was not run"})
+			rows = append(rows, []string{"gone", e.ID, "not seen, and its smallest case was not run or not judged"})
 		}
 	}
 	return rows[:min(len(rows), maxListed)]
@@ -167,6 +167,10 @@ func (r *Report) conclusion() string {
 	if r.Dropped != nil {
 		text += ". The target no longer takes what the known list was written with: " +
 			markup.Clip(strings.Join(r.Dropped, ", "), 200)
+	}
+	if r.Misnamed != nil {
+		text += ". The known list names cases or wires that do not exist: " +
+			markup.Clip(strings.Join(r.Misnamed, ", "), 200)
 	}
 	if r.Stopped != "" {
 		return text + ". The run was stopped: " + r.Stopped + "."

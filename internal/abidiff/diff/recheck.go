@@ -83,6 +83,7 @@ func (r *runner) planRechecks(queue []Job) []Job {
 		r.recheckOf(&extra[i]).narrow(&extra[i])
 		r.recheckOf(&extra[i]).prepare(&extra[i])
 	}
+	r.noteUnasked(names, queue, extra)
 	compiles := slices.DeleteFunc(slices.Clone(extra), r.failedToCompile)
 	return append(compiles, slices.DeleteFunc(extra, func(job Job) bool { return !r.failedToCompile(job) })...)
 }
@@ -106,8 +107,11 @@ func (r *runner) jobsNamed(names []caseName) (jobs []Job) {
 	}
 	for _, task := range tasks {
 		job, err := NewJob(r.suite, task)
-		isLeftOut := err != nil || !r.takes(task) || r.SkipZeroSize && task.ZeroSize()
-		if !isLeftOut && isWanted[job.name()] {
+		switch {
+		case err != nil || !r.takes(task) || !isWanted[job.name()]:
+		case r.SkipZeroSize && task.ZeroSize():
+			r.outcome.unasked.skipped = append(r.outcome.unasked.skipped, job.name())
+		default:
 			jobs = append(jobs, job)
 		}
 	}
@@ -126,15 +130,23 @@ func (r *runner) parseTask(name caseName) (task suite.Task, err error) {
 	return suite.Task{Case: enum.Case{Type: t, Value: v}, Operation: suite.Operation{Op: name.Op}}, err
 }
 
-// wanted returns whether the list speaks of a damaged wire of the case.
-func (c *recheck) wanted() func(suite.DamagedWire) bool {
-	var names []string
+// wireNames returns those that the list has for the case.
+func (c *recheck) wireNames() (names []string) {
 	for _, e := range c.entries {
-		names = append(names, hyphenated(e.WireName))
+		if e.WireName != "" {
+			names = append(names, hyphenated(e.WireName))
+		}
 	}
 	for _, s := range c.stances {
 		names = append(names, s.wireNames()...)
 	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// wanted returns whether the list speaks of a damaged wire of the case.
+func (c *recheck) wanted() func(suite.DamagedWire) bool {
+	names := c.wireNames()
 	wantsAll := slices.ContainsFunc(c.entries, (*knownEntry).lacksWire)
 	return func(p suite.DamagedWire) bool { return wantsAll || slices.Contains(names, hyphenated(p.Name)) }
 }
@@ -154,7 +166,7 @@ func (c *recheck) prepare(job *Job) {
 		return
 	}
 	isWanted := c.wanted()
-	for _, damaged := range suite.DamagedWires(job.Node, &job.Value) {
+	for _, damaged := range suite.DamagedAgain(job.Node, &job.Value) {
 		has := slices.ContainsFunc(job.Damaged, func(own suite.DamagedWire) bool { return own.Name == damaged.Name })
 		if !has && isWanted(damaged) {
 			job.Damaged = append(job.Damaged, damaged)
@@ -252,8 +264,10 @@ func (r *runner) noteStanding(e *knownEntry, kept result) {
 		}
 	}
 	for _, d := range kept.found {
+		// A policy that forbids a wire does not look at its value.
+		isUnjudged := d.Leniency != nil && e.Symptom != symptomNames[overAccepted]
 		switch {
-		case !r.isOwn(e, kept.job, d.Seen):
+		case isUnjudged || !r.isOwn(e, kept.job, d.Seen):
 		case r.patternsOf(e).explain(d) == nil:
 			own().others = append(own().others, d)
 		default:

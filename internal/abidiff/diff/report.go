@@ -42,6 +42,8 @@ type Report struct {
 	SkippedWires int `json:"skippedProbes,omitempty"`
 	// Dropped has what the target took when the known list was written, and no longer does.
 	Dropped []string `json:"dropped,omitempty"`
+	// Misnamed has the cases and wires that the known list names, and that do not exist.
+	Misnamed []string `json:"misnamed,omitempty"`
 	// Divergences has one entry for each group: its smallest case.
 	Divergences []Finding `json:"divergences"`
 	// Gone has the known divergences that did not occur. Fixed has those whose smallest case was run again and no
@@ -119,11 +121,15 @@ func NewReport(ctx context.Context, target Target, suiteFlags string, o *Outcome
 	}
 	if o.notAsked != nil {
 		r.Unchecked = append(r.Unchecked, "damaged wires in "+strings.Join(o.notAsked, ", ")+
-			", since the known list is older than that check (--write-known adds it)")
+			", since the known list is older than that check (--write-known on the standard cases adds it)")
+	}
+	if unmade := o.unasked.unmade; unmade != nil {
+		r.Unchecked = append(r.Unchecked, markup.Count(len(unmade), "case")+
+			" of the known list that this run cannot make, such as "+unmade[0].String())
 	}
 	r.Run.Seconds = o.Seconds
-	r.Dropped = options.Known.dropped(target)
-	if o.Stopped != "" || o.Cases == 0 || r.Dropped != nil {
+	r.Dropped, r.Misnamed = options.Known.dropped(target), o.unasked.misnamed
+	if o.Stopped != "" || o.Cases == 0 || r.Dropped != nil || r.Misnamed != nil {
 		r.Verdict = Incomplete
 	}
 	for _, g := range o.Groups {

@@ -14,6 +14,10 @@ type result struct {
 	agreed Answer
 	// disputed has the others. It keeps those whose divergences are dropped from a recheck's result.
 	disputed Answer
+	// forbidden has those of them that are accepted against the policy.
+	forbidden Answer
+	// decoders has the variants that were given the case to decode, and misdirected those with a wrong dispatch.
+	decoders, misdirected []string
 }
 
 func newResult(job *Job, answer Answer, found []*Divergence) result {
@@ -24,12 +28,41 @@ func newResult(job *Job, answer Answer, found []*Divergence) result {
 	isSound := sound(*job, answer)
 	for _, o := range answer {
 		wasJudged := o.Check != CheckPolicy || isSound
-		if wasJudged && !slices.ContainsFunc(found, func(d *Divergence) bool { return d.includes(o) }) {
-			kept.agreed = append(kept.agreed,
-				Observation{Check: o.Check, Index: o.Index, Variant: o.Variant, Status: o.Status})
+		bare := Observation{Check: o.Check, Index: o.Index, Variant: o.Variant, Status: o.Status}
+		if o.Check == CheckDecode {
+			kept.decoders = append(kept.decoders, o.Variant)
+		}
+		i := slices.IndexFunc(found, func(d *Divergence) bool { return d.includes(o) })
+		switch {
+		case o.Status == Misdirected:
+			kept.misdirected = append(kept.misdirected, o.Variant)
+		case i >= 0 && found[i].Leniency != nil:
+			kept.forbidden = append(kept.forbidden, bare)
+		case i < 0 && wasJudged:
+			kept.agreed = append(kept.agreed, bare)
 		}
 	}
 	return kept
+}
+
+// unspokenKeys returns the requests that a compiler got right without an observation to say so: the case compiled,
+// and each variant's call reached its method.
+func (r result) unspokenKeys() (keys []string) {
+	if slices.ContainsFunc(r.disputed, func(o Observation) bool { return o.Check == CheckCompile }) {
+		return nil
+	}
+	compiling := &Divergence{Job: *r.job, Seen: Observation{Check: CheckCompile}}
+	keys = append(keys, compiling.requestKey(""))
+	call := &Divergence{Job: *r.job, Symptom: Misdirected, Seen: Observation{Check: CheckDecode}}
+	if call.scope() == siteScope {
+		return keys
+	}
+	for _, variant := range r.decoders {
+		if !slices.Contains(r.misdirected, variant) {
+			keys = append(keys, call.requestKey(variant))
+		}
+	}
+	return keys
 }
 
 // includes reports whether the observation is one of those that the divergence stands for.

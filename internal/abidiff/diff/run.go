@@ -22,7 +22,7 @@ type Options struct {
 	// VariantPolicies has the variants that are held to another policy.
 	VariantPolicies map[string]model.Policy
 	Known           Known
-	// WritesList is set if a list is to be written from the run, which then asks all that it can.
+	// WritesList is set if a list is to be written from the run, which then asks all that its cases allow.
 	WritesList bool
 	// SkipZeroSize leaves out the known list's cases with () or T[0].
 	SkipZeroSize bool
@@ -59,6 +59,8 @@ type Outcome struct {
 	results []result
 	// asks has where damaged wires may go, and notAsked where they would have gone but for an old known list.
 	asks, notAsked []string
+	// unasked has what the known list speaks of and the run could not ask.
+	unasked unasked
 }
 
 type runner struct {
@@ -93,6 +95,7 @@ const (
 // or the target stops working after it has answered something, it returns what was done.
 func Run(ctx context.Context, target Target, s *suite.Suite, tasks []suite.Task, o Options) (*Outcome, error) {
 	start := time.Now()
+	o.WritesList = o.WritesList && o.hasDamagedLists(tasks)
 	r := newRunner(target, s, o)
 	queue, err := r.plan(tasks)
 	if err != nil {

@@ -180,11 +180,29 @@ func stancesOf(results []result, earlier []*stance) (all []*stance) {
 				words[c.Status] = append(words[c.Status], c.word)
 			}
 		}
+		if kept := byCase[name].stillAccepted(r); kept != nil {
+			words[Answered] = append(words[Answered], kept...)
+		}
 		if len(words) > 0 {
 			all = append(all, &stance{name, sortedWords(words[Answered]), sortedWords(words[Refused])})
 		}
 	}
 	return all
+}
+
+// stillAccepted returns the stance's words for the wires that only this run's policy forbids. s may be nil.
+func (s *stance) stillAccepted(r result) (words []string) {
+	for _, o := range r.forbidden {
+		if s == nil || s.was(r.job, o) != Answered {
+			continue
+		}
+		word := choiceName(r.job, o)
+		if own := inVariant(word, o); s.statusOf(own) != "" {
+			word = own
+		}
+		words = append(words, word)
+	}
+	return words
 }
 
 // A choice is an answer where another would have been as right.
