@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"example.com/abicheck/internal/abicheck/prove"
@@ -13,11 +14,16 @@ import (
 	"example.com/abicheck/model"
 )
 
+const provedAndPassed = "proved, and passed by the enumeration"
+
 // proveMutants gives each mutant of the rules' source to the prover, and the enumeration each that it proves.
 func proveMutants() error {
 	solver, err := smt.Find("")
 	if err != nil {
 		return err
+	}
+	if outcome, err := judge(interp.Stock(), solver); outcome != provedAndPassed {
+		return errors.Join(fmt.Errorf("the unchanged rules are not proved, but %q", outcome), err)
 	}
 	score := map[string]int{}
 	for i, file := range interp.Stock() {
@@ -47,11 +53,11 @@ func judge(files []interp.File, solver []string) (outcome string, err error) {
 	}
 	var proved []laws.Config
 	for _, d := range []model.Dialect{model.SolcoreRS, model.Solcore, model.Solidity} {
-		o := prove.Options{Config: laws.Default(d), Solver: solver, MaxParts: 3}
+		o := prove.Options{Config: laws.Default(d), Solver: solver, MaxParts: 3, NoDrawings: true}
 		if o.Source, err = program.Rules(d); err != nil {
 			return "", err
 		}
-		o.Rules, o.Laws = o.Source.Interpreted(), []string{"decode_encode_fits", "decode_encode_bytes"}
+		o.Rules, o.Laws = onlyInUse(o.Source.Interpreted()), []string{"decode_encode_fits", "decode_encode_bytes"}
 		result, err := prove.Run(context.Background(), o)
 		if err != nil {
 			return "", err
@@ -69,5 +75,18 @@ func judge(files []interp.File, solver []string) (outcome string, err error) {
 	if slices.ContainsFunc(proved, isRefuted) {
 		return "", errors.New("it is proved, and the enumeration does not pass it")
 	}
-	return "proved, and passed by the enumeration", nil
+	return provedAndPassed, nil
+}
+
+// onlyInUse puts back the compiled rules that the dialect has no form for. Interpreted, they would pass for
+// changes that nothing ran.
+func onlyInUse(rules model.Rules) model.Rules {
+	own := reflect.ValueOf(rules.Dialect.Rules())
+	for field := range own.Type().Fields() {
+		uses := func(f model.Form) bool { return f.Rule == field.Name }
+		if field.Type == reflect.TypeFor[model.Rule]() && !slices.ContainsFunc(rules.Dialect.Forms(), uses) {
+			reflect.ValueOf(&rules).Elem().FieldByIndex(field.Index).Set(own.FieldByIndex(field.Index))
+		}
+	}
+	return rules
 }
