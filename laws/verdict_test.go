@@ -128,7 +128,7 @@ func TestThatNoOffsetIsWrittenFollowsFromTheCounts(t *testing.T) {
 	}{
 		"changed rules":        {func(*Result, *LawResult, *LawResult) {}, Inapplicable},
 		"only dynamic cases":   {func(_ *Result, dynamic, _ *LawResult) { dynamic.Steps = 0 }, Inapplicable},
-		"cases and steps":      {func(_ *Result, _, offsets *LawResult) { offsets.Direct, offsets.Steps = 1, 1 }, Holds},
+		"cases and steps":      {func(_ *Result, _, o *LawResult) { o.Direct, o.Steps = 1, 1 }, Holds},
 		"one step":             {func(_ *Result, _, offsets *LawResult) { offsets.Steps = 1 }, Holds},
 		"the stock rules":      {func(r *Result, _, _ *LawResult) { r.Scope.Watched = nil }, Incomplete},
 		"nothing dynamic":      {func(_ *Result, d, _ *LawResult) { d.Direct, d.Steps = 0, 0 }, Incomplete},

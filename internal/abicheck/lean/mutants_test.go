@@ -134,8 +134,8 @@ func withMutants(p *Project) (module string, mutants []string) {
 			guards = append(guards, "def "+names[len(names)-1]+" (_ : Unit) : Guard := "+guard)
 		}
 	}
-	return "import Abi.Compare\nset_option linter.unusedVariables false\nnamespace Abi\n" + m.doubles + m.rules + forms +
-		strings.Join(guards, "") + "def guards := " + list(names) + "\n", m.mutants
+	return "import Abi.Compare\nset_option linter.unusedVariables false\nnamespace Abi\n" + m.doubles + m.rules +
+		forms + strings.Join(guards, "") + "def guards := " + list(names) + "\n", m.mutants
 }
 
 func TestAWrongPrimitiveFailsAGuard(t *testing.T) {

@@ -53,17 +53,17 @@ func sharingChecker(options bounded.Options) *bounded.Checker {
 
 func TestALookalikeSkipsTheLemmasOnlyWhereThatWasAskedFor(t *testing.T) {
 	for name, c := range map[string]struct {
-		change   func(*bounded.Checker, *pairOfSums)
+		change   func(*bounded.Checker)
 		isShared bool
 	}{
-		"asked for":             {func(*bounded.Checker, *pairOfSums) {}, true},
-		"not asked for":         {func(c *bounded.Checker, _ *pairOfSums) { c.Lookalikes = false; c.Reset(true) }, false},
-		"no parts are shared":   {func(c *bounded.Checker, _ *pairOfSums) { c.Reset(false) }, false},
-		"every policy":          {func(c *bounded.Checker, _ *pairOfSums) { c.NamedPolicies = true }, false},
-		"a condition is waived": {func(c *bounded.Checker, _ *pairOfSums) { c.Drop = model.DistinctTags }, false},
+		"asked for":             {func(*bounded.Checker) {}, true},
+		"not asked for":         {func(c *bounded.Checker) { c.Lookalikes = false; c.Reset(true) }, false},
+		"no parts are shared":   {func(c *bounded.Checker) { c.Reset(false) }, false},
+		"every policy":          {func(c *bounded.Checker) { c.NamedPolicies = true }, false},
+		"a condition is waived": {func(c *bounded.Checker) { c.Drop = model.DistinctTags }, false},
 	} {
 		sums, checker := newPairOfSums(256), sharingChecker(withLookalikes)
-		c.change(checker, sums)
+		c.change(checker)
 		checker.Check(&sums.first, inl(0))
 		sums.encoded = 0
 		checker.Check(&sums.second, inl(0))

@@ -51,7 +51,7 @@ func TestAHiddenHeadHoldsAtMostAnOffsetOfOneWordToTheTail(t *testing.T) {
 		why   string
 	}{
 		"an offset":                       {withHiddenHead(1, 0, toTail), ""},
-		"no head":                         {withHiddenHead(0, 0, func(_ *model.Writer, _, cursor int) int { return cursor }), ""},
+		"no head":                         {withHiddenHead(0, 0, stock.Unit.Encode), ""},
 		"a head area that the wire lacks": {withHiddenHead(1, 1, toTail), tooLong},
 		"an offset of no words":           {withHiddenHead(1, 0, offsetFromTail(0)), tooMuch},
 		"an offset into the tail":         {withHiddenHead(1, 0, offsetFromTail(1)), tooMuch},
