@@ -155,3 +155,17 @@ func TestEarlierOperationsKeepTheirPromises(t *testing.T) {
 		}
 	}
 }
+
+func TestALibrarysCoverHasTheCombinationsToItsDepth(t *testing.T) {
+	const twoDimensionsBesideBytes = "(uint8[2][2],bytes)"
+	for depth, want := range map[int]bool{1: false, 3: true} {
+		selection := Selection{Cover: true, Depth: depth}
+		tasks := testenv.Must(New(model.Solidity).Tasks(t.Context(), selection, func(Task) bool { return true }))
+		isIt := func(task Task) bool {
+			return task.Op == protocol.Arguments && task.Type.Signature() == twoDimensionsBesideBytes
+		}
+		if slices.ContainsFunc(tasks, isIt) != want {
+			t.Errorf("depth %d: want %t", depth, want)
+		}
+	}
+}

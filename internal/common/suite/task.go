@@ -161,24 +161,34 @@ func (s *Suite) Tasks(ctx context.Context, selection Selection, wanted func(Task
 		tasks, err = s.own(selection.Own, selection.Seed, selection.N)
 	case selection.Random:
 		tasks = s.Random(selection.Seed, selection.Depth, selection.N, isWanted)
+	case selection.Cover && selection.Dear:
+		tasks, err = s.systematic(ctx, selection.Depth, true)
 	case selection.Cover:
-		tasks, err = s.systematic(ctx, selection.Depth, selection.Dear)
+		isTooDeep := func(t Task) bool { return t.Type.Depth() > selection.Depth }
+		tasks, err = s.systematic(ctx, selection.Depth, false)
+		tasks = slices.Concat(tasks, slices.DeleteFunc(s.combinationTasks(), isTooDeep))
+		sortBySize(tasks)
 	case selection.Dear:
 		tasks, err = s.Few(ctx, isWanted)
 		tasks = slices.Concat(tasks, s.Operations(true))
 	default:
 		tasks, err = s.systematic(ctx, standardDepth, false)
-		combinations := s.Combinations()
-		lists := slices.DeleteFunc(asLists(combinations), func(t Task) bool {
-			return len(t.Type.Parts) == 1 // that is its member's own round trip
-		})
-		tasks = slices.Concat(tasks, from(OfCombinations, slices.Concat(roundTrips(combinations), lists)))
+		tasks = slices.Concat(tasks, s.combinationTasks())
 		sortBySize(tasks)
 	}
 	if selection.SkipZeroSize {
 		tasks = slices.DeleteFunc(tasks, Task.ZeroSize)
 	}
 	return slices.DeleteFunc(tasks, func(t Task) bool { return !s.Fits(t) }), err
+}
+
+// combinationTasks sends each combination as one value, and as an argument list.
+func (s *Suite) combinationTasks() []Task {
+	combinations := s.Combinations()
+	lists := slices.DeleteFunc(asLists(combinations), func(t Task) bool {
+		return len(t.Type.Parts) == 1 // that is its member's own round trip
+	})
+	return from(OfCombinations, slices.Concat(roundTrips(combinations), lists))
 }
 
 // Fits reports whether the rules encode the task's value. Changed ones may require more of it than its type does.
