@@ -30,9 +30,11 @@ func (r *run) baseBatch(cover []enum.Case) batch {
 			}
 			p := production{c.Type.String(), c.Value.Choice, len(c.Value.Items)}
 			tried[p]++
-			n, err := r.codec.Compile(c.Type)
-			if err == nil && tried[p] <= redraws {
-				checker.Check(n, new(r.universe.Redraw(rng, n, &c.Value)))
+			if tried[p] > redraws {
+				continue
+			}
+			if drawn := r.redraw(rng, c); drawn.node != nil {
+				checker.Check(drawn.node, &drawn.Value)
 			}
 		}
 		part := r.partOfCases(checker, func(law *LawResult, n uint64) { law.Steps = n * uint64(checker.Prefixes) },
