@@ -32,9 +32,9 @@ func (c *channel) describe(f Finding, v *model.Value) Finding {
 	f.Read, f.NamedRead = d.read.String(), d.read.named()
 	for _, pair := range d.mismatches[:min(len(d.mismatches), maxMismatches)] {
 		m := Mismatch{Written: pair[0].named(), Read: pair[1].named()}
-		m.Member, _ = d.read.pathTo(pair[1].value)
+		m.Member = d.read.pathTo(pair[1].value)
 		if source := c.source(&d, pair[1].value); source != nil && source != pair[0].value {
-			m.From, _ = written.pathTo(source)
+			m.From = written.pathTo(source)
 		}
 		f.Mismatches = append(f.Mismatches, m)
 	}
@@ -105,9 +105,9 @@ func (m member) items() (all []member) {
 }
 
 // pathTo names a value inside m, as in order.items[0].amount. A member with no name goes by its position.
-func (m member) pathTo(target *model.Value) (path string, found bool) {
-	path, found = m.stepsTo(target)
-	return strings.TrimPrefix(path, "."), found
+func (m member) pathTo(target *model.Value) string {
+	path, _ := m.stepsTo(target)
+	return strings.TrimPrefix(path, ".")
 }
 
 func (m member) stepsTo(target *model.Value) (path string, found bool) {

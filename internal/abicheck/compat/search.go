@@ -286,8 +286,7 @@ func firstPath(known string, whole member, members []member) string {
 	if known != "" || len(members) == 0 {
 		return known
 	}
-	path, _ := whole.pathTo(members[0].value)
-	return cmp.Or(path, "value")
+	return cmp.Or(whole.pathTo(members[0].value), "value")
 }
 
 // shrink empties and shortens the parts of a witness, for as long as that makes a smaller one.

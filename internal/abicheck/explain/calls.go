@@ -53,15 +53,15 @@ func (e *Explainer) open(x *Explanation, c call, path string, data []byte) {
 	}
 }
 
-// nest explains an inner call, and passes its damage up. It returns nil for one that is past a limit.
-func (e *Explainer) nest(outer *Explanation, c call, path string, entry model.Declaration, data []byte) *Explanation {
+// nest explains an inner call, and passes its damage up. One that is past a limit gets only a note.
+func (e *Explainer) nest(outer *Explanation, c call, path string, entry model.Declaration, data []byte) {
 	inner, problem, err := e.callOf(entry, data)
 	if c.depth == maxCallDepth || e.work == spent || err != nil {
 		const note = "Some nested calls are not opened: they are past the limit on depth or work."
 		if !slices.Contains(outer.Problems, note) {
 			outer.Problems = append(outer.Problems, note)
 		}
-		return nil
+		return
 	}
 	inner.outer, inner.depth = c.pathOf(path), c.depth+1
 	x := e.explain(inner)
@@ -72,7 +72,6 @@ func (e *Explainer) nest(outer *Explanation, c call, path string, entry model.De
 	if damage := x.damage(e.codec.Dialect().Policy()); damage != "" {
 		outer.Problems = append(outer.Problems, "In "+path+": "+damage)
 	}
-	return x
 }
 
 // damage says the worst that is wrong with a call or the calls in it.

@@ -46,7 +46,7 @@ func (s *Suite) former(op protocol.Op, text string) (named []Task, subjects []st
 	case protocol.SelectorLibrary:
 		return nil, []string{"library"}
 	case protocol.Selector, protocol.SelectorABI:
-		return s.formerSelector(op, text)
+		return s.formerSelector(text)
 	case protocol.EncodeEvent, protocol.DecodeEvent:
 		return formerEvent(op, text)
 	case protocol.Packed:
@@ -57,7 +57,7 @@ func (s *Suite) former(op protocol.Op, text string) (named []Task, subjects []st
 	return nil, nil
 }
 
-func (s *Suite) formerSelector(op protocol.Op, text string) (named []Task, subjects []string) {
+func (s *Suite) formerSelector(text string) (named []Task, subjects []string) {
 	d, err := model.Solidity.ParseDeclaration(text)
 	if err != nil {
 		return nil, nil
